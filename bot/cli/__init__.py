@@ -1,0 +1,74 @@
+"""The command line. Each command is a module with `add_arguments(parser)` and `run(args, out)`.
+
+Commands import the solver, OpenCV and the desktop inside `run`, so that `--help` is instant and
+only live commands touch the display.
+"""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+
+from bot.cli.output import Output
+from bot.errors import BotError, UsageError
+
+__all__ = ["main"]
+
+COMMANDS = (
+    "play", "demo", "practice", "read", "solve", "check", "bench", "learn", "skins", "replay", "doctor",
+)  # fmt: skip
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="minesweeper-bot",
+        description="Plays Minesweeper by looking at the screen. With no command, it plays.",
+    )
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    for name in COMMANDS:
+        module = importlib.import_module(f"bot.cli.{name}")
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Runs one command and returns its exit status."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
+        words.insert(0, "play")
+    args = build_parser().parse_args(words)
+    out = Output(as_json=getattr(args, "json", False))
+    try:
+        # Libraries print warnings to standard output, which belongs to the results.
+        with contextlib.redirect_stdout(sys.stderr):
+            return _run(args, out)
+    except KeyboardInterrupt:
+        out.say("Stopped.")
+        return 130
+    except BrokenPipeError:
+        # The reader has left, as `head` does. Python would fail again on flushing at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+
+
+def _run(args: argparse.Namespace, out: Output) -> int:
+    from solver.board import BoardError
+
+    try:
+        from vision.errors import VisionError
+    except ImportError as error:
+        out.error(f"OpenCV does not load ({error}). On Debian or Ubuntu: apt install libgl1 libglib2.0-0")
+        return 1
+    try:
+        return int(args.run(args, out))
+    except BrokenPipeError:
+        raise
+    except (BotError, BoardError, VisionError, OSError) as error:
+        out.error(error)
+        return 2 if isinstance(error, UsageError) else 1

@@ -1,0 +1,9 @@
+"""Failures that a person can mend."""
+
+
+class BotError(Exception):
+    """The message says what happened and what to do. The exit status is 1."""
+
+
+class UsageError(BotError):
+    """Options that do not go together. The exit status is 2."""

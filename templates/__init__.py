@@ -1,0 +1,1 @@
+"""Glyph templates, the script that draws them, and the built-in skins."""

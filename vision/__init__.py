@@ -1,0 +1,1 @@
+"""Pictures to boards and back. No screen, no mouse."""

@@ -1,0 +1,91 @@
+"""Where a board's cells lie in a picture."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from solver.board import Position
+
+Picture = NDArray[np.uint8]
+"""Rows, columns, then blue, green and red."""
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @property
+    def right(self) -> int:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> int:
+        return self.y + self.height
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        return slice(max(self.y, 0), max(self.bottom, 0)), slice(max(self.x, 0), max(self.right, 0))
+
+    def shifted(self, x: int, y: int) -> Box:
+        return Box(self.x + x, self.y + y, self.width, self.height)
+
+    def grown(self, margin: int) -> Box:
+        return Box(self.x - margin, self.y - margin, self.width + 2 * margin, self.height + 2 * margin)
+
+    def within(self, other: Box) -> Box:
+        """The part that both boxes share; it has no width or no height if there is none."""
+        x, y = max(self.x, other.x), max(self.y, other.y)
+        right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
+        return Box(x, y, max(right - x, 0), max(bottom - y, 0))
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.x <= x < self.right and self.y <= y < self.bottom
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Each line keeps its own position, since some games spread spare pixels unevenly."""
+
+    col_edges: tuple[float, ...]
+    row_edges: tuple[float, ...]
+
+    @classmethod
+    def even(cls, box: tuple[float, float, float, float], rows: int, columns: int) -> Grid:
+        x, y, width, height = box
+        return cls(
+            tuple(np.linspace(x, x + width, columns + 1).tolist()),
+            tuple(np.linspace(y, y + height, rows + 1).tolist()),
+        )
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """Rows and columns."""
+        return len(self.row_edges) - 1, len(self.col_edges) - 1
+
+    @property
+    def pitch(self) -> float:
+        return (self.col_edges[-1] - self.col_edges[0]) / self.shape[1]
+
+    @property
+    def box(self) -> Box:
+        x, y = round(self.col_edges[0]), round(self.row_edges[0])
+        return Box(x, y, round(self.col_edges[-1]) - x, round(self.row_edges[-1]) - y)
+
+    def cell_box(self, cell: Position) -> Box:
+        row, column = cell
+        x, y = round(self.col_edges[column]), round(self.row_edges[row])
+        return Box(x, y, round(self.col_edges[column + 1]) - x, round(self.row_edges[row + 1]) - y)
+
+    def centre(self, cell: Position) -> tuple[int, int]:
+        """The x and y of a cell's middle pixel."""
+        box = self.cell_box(cell)
+        return box.x + box.width // 2, box.y + box.height // 2
+
+    def shifted(self, x: float, y: float) -> Grid:
+        return Grid(tuple(edge + x for edge in self.col_edges), tuple(edge + y for edge in self.row_edges))
