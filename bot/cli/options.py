@@ -1,0 +1,64 @@
+"""Option types and arguments that several commands share."""
+
+from __future__ import annotations
+
+import argparse
+import glob
+import math
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+
+def whole_number(least: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        try:
+            if (number := int(text)) >= least:
+                return number
+        except ValueError:
+            pass
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of {least} or more")
+
+    return parse
+
+
+def seconds(text: str) -> float:
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    if not 0 <= number <= 3600:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds from 0 to 3600, such as 0.5")
+    return number
+
+
+def region(text: str) -> tuple[int, int, int, int]:
+    """X and Y may be negative, since a monitor can lie left of or above the primary one."""
+    try:
+        x, y, width, height = (int(part) for part in text.split(","))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not X,Y,W,H in pixels, such as 0,0,800,600") from None
+    if width <= 0 or height <= 0:
+        raise argparse.ArgumentTypeError(f"the width and height in {text!r} must be above 0")
+    return x, y, width, height
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print each result as one line of JSON")
+
+
+def expand(patterns: Iterable[str | Path]) -> list[Path]:
+    """Expands `~` and wildcards, which the Windows shell leaves alone.
+
+    A name that exists is taken as it is. A pattern that matches nothing is kept, to fail as a missing file.
+    """
+    paths: list[Path] = []
+    for pattern in map(str, patterns):
+        if os.path.lexists(pattern):
+            paths.append(Path(pattern))
+            continue
+        pattern = os.path.expanduser(pattern)
+        # Brackets are more often part of a folder's name than a set of characters.
+        matches = glob.glob(pattern.replace("[", "[[]"), recursive=True) or glob.glob(pattern, recursive=True)
+        paths.extend(map(Path, sorted(matches) or [pattern]))
+    return paths

@@ -1,0 +1,87 @@
+import struct
+
+import cv2
+import numpy as np
+import pytest
+
+from vision.errors import VisionError
+from vision.pictures import SUFFIXES, decode_picture, load_picture, save_picture
+
+
+@pytest.fixture
+def picture():
+    blocks = np.random.default_rng(1).integers(0, 2, (4, 6, 3), np.uint8) * 255
+    return blocks.repeat(32, 0).repeat(32, 1)
+
+
+def encoded(suffix, pixels, *options):
+    return cv2.imencode(suffix, pixels, options)[1].tobytes()
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_every_format_loads_under_any_name(tmp_path, picture, suffix):
+    path = tmp_path / f"扫雷 é [1]{suffix.upper()}"
+    save_picture(path, picture)
+    loaded = load_picture(path.rename(path.with_suffix(".txt")))
+    assert loaded.dtype == np.uint8
+    assert cv2.absdiff(loaded, picture).mean() < 8
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+@pytest.mark.parametrize("kept", [0.02, 0.5, 0.9])
+def test_a_truncated_file_is_refused_quietly(picture, suffix, kept, capfd):
+    data = encoded(suffix, picture)
+    with pytest.raises(VisionError, match="truncated"):
+        decode_picture(data[: max(int(len(data) * kept), 20)])
+    assert capfd.readouterr().err == ""
+
+
+def test_sixteen_bits_and_grey(picture):
+    assert (decode_picture(encoded(".png", picture.astype(np.uint16) * 257)) == picture).all()
+    assert (decode_picture(encoded(".png", picture[..., 0])) == picture[..., :1]).all()
+
+
+def test_a_palette(tmp_path, picture):
+    from PIL import Image  # comes with matplotlib
+
+    Image.fromarray(picture[..., ::-1]).quantize(8).save(tmp_path / "palette.png")
+    assert (load_picture(tmp_path / "palette.png") == picture).all()
+
+
+def test_transparency_is_shown_on_white_unless_it_is_everywhere(picture):
+    with_alpha = np.dstack([picture, np.zeros(picture.shape[:2], np.uint8)])
+    assert (decode_picture(encoded(".png", with_alpha)) == picture).all()
+    with_alpha[10:, :, 3] = 255
+    loaded = decode_picture(encoded(".png", with_alpha))
+    assert (loaded[:10] == 255).all()
+    assert (loaded[10:] == picture[10:]).all()
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + struct.pack(">II", 10001, 10000),
+        b"\xff\xd8\xff\xe0\0\4ab\xff\xc0\0\x11\x08" + struct.pack(">HH", 10000, 10001),
+        b"GIF89a" + struct.pack("<HH", 10001, 10000),
+        b"BM" + bytes(12) + struct.pack("<Iii", 40, 10001, -10000),
+        b"RIFF\0\0\0\0WEBPVP8L\0\0\0\0/" + struct.pack("<I", 10000 | 9999 << 14),
+        b"II*\0" + struct.pack("<IH HHII HHII", 8, 2, 256, 4, 1, 10001, 257, 3, 1, 10000),
+    ],
+    ids=["png", "jpeg", "gif", "bmp", "webp", "tiff"],
+)
+def test_the_header_alone_refuses_a_huge_picture(header):
+    with pytest.raises(VisionError, match="10001 x 10000 pixels"):
+        decode_picture(header)
+
+
+@pytest.mark.parametrize(("data", "message"), [(b"", "is empty"), (b"BMW drivers, a list", "not a picture")])
+def test_other_files_are_named_in_the_error(tmp_path, data, message):
+    (tmp_path / "shot.png").write_bytes(data)
+    with pytest.raises(VisionError, match=f"shot.png.*{message}"):
+        load_picture(tmp_path / "shot.png")
+
+
+def test_saving_under_an_unknown_suffix_writes_nothing(tmp_path, picture):
+    with pytest.raises(VisionError, match="End the name"):
+        save_picture(tmp_path / "board.mine", picture)
+    assert not list(tmp_path.iterdir())
