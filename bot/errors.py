@@ -7,3 +7,7 @@ class BotError(Exception):
 
 class UsageError(BotError):
     """Options that do not go together. The exit status is 2."""
+
+
+class NoOverlay(BotError):
+    """This desktop cannot show a click-through window."""

@@ -1,0 +1,126 @@
+"""Clicks and keys through PyAutoGUI, and the signs that the person wants the mouse back."""
+
+from __future__ import annotations
+
+import contextlib
+import signal
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Iterator
+from typing import Any
+
+from bot.desktop.seam import Gesture, Point
+from bot.desktop.system import System, this_system
+from bot.errors import BotError
+
+DELIVERY_LIMIT = 0.15
+OWN_ESCAPE = 0.1
+MOUSE_MOVED = "You moved the mouse."
+
+
+class DesktopPointer:
+    def __init__(self, gui: Any, system: System) -> None:
+        self._gui, self._system = gui, system
+        swapped = system.buttons_swapped()
+        self._primary, self._secondary = ("right", "left") if swapped else ("left", "right")
+        # The listening thread hears of the bot's own moves late, so it must know more than the last.
+        self._aimed: deque[Point] = deque(maxlen=64)
+        self._own_escape_until = 0.0
+        self._interruption: str | None = None
+        self._busy = False
+        self._signalled = False
+        self._place = self.position()
+
+    def position(self) -> Point:
+        with self._unbroken():
+            x, y = self._gui.position()
+        return int(x), int(y)
+
+    def click(self, point: Point, gesture: Gesture) -> None:
+        self._aimed.append(point)
+        self._place = point
+        button = self._secondary if gesture is Gesture.RIGHT else self._primary
+        # On a Mac, Ctrl+click is a right click; games that flag with Ctrl take Command as well.
+        modifier = "command" if sys.platform == "darwin" else "ctrl"
+        with self._unbroken(), self._gui.hold([modifier] if gesture is Gesture.CTRL_CLICK else []):
+            self._gui.click(*point, button=button)
+            deadline = time.perf_counter() + DELIVERY_LIMIT
+            while not self._system.click_delivered() and time.perf_counter() < deadline:
+                time.sleep(0.0002)
+
+    def press(self, keys: str) -> None:
+        if keys == "esc":
+            self._own_escape_until = float("inf")
+        with self._unbroken():
+            self._gui.hotkey(*keys.split("+"))
+        if keys == "esc":
+            self._own_escape_until = time.perf_counter() + OWN_ESCAPE
+
+    def interruption(self) -> str | None:
+        place = self.position()
+        if place in self._gui.FAILSAFE_POINTS:
+            self._interruption = "The mouse is in a corner of the screen."
+        elif not _near(place, self._place):
+            self._interruption = MOUSE_MOVED
+            self._place = place
+        found, self._interruption = self._interruption, None
+        return found
+
+    def on_escape(self) -> None:
+        if time.perf_counter() > self._own_escape_until:
+            self._interruption = "You pressed Esc."
+
+    def on_motion(self, place: Point) -> None:
+        if place not in tuple(self._aimed) and not _near(place, self._place):
+            self._interruption = MOUSE_MOVED
+
+    def on_signal(self, *_: object) -> None:
+        if not self._busy:
+            raise KeyboardInterrupt
+        self._signalled = True
+
+    @contextlib.contextmanager
+    def _unbroken(self) -> Iterator[None]:
+        """Holds Ctrl+C back, so that it leaves no button down and no request half sent."""
+        self._busy = True
+        try:
+            yield
+        finally:
+            self._busy = False
+        if self._signalled:
+            self._signalled = False
+            raise KeyboardInterrupt
+
+
+def _near(one: Point, other: Point) -> bool:
+    """Display scaling can round the pointer's place, and a sensor can tremble."""
+    return abs(one[0] - other[0]) <= 2 and abs(one[1] - other[1]) <= 2
+
+
+def _load_pyautogui() -> Any:
+    # Its coordinate viewer ends the whole process on import if Tk is missing, and is never used here.
+    sys.modules.setdefault("mouseinfo", None)  # type: ignore[arg-type]
+    try:
+        with contextlib.redirect_stdout(None):
+            import pyautogui
+    except Exception as error:  # it connects to the display on import, and fails in many ways
+        raise BotError(f"PyAutoGUI does not load ({error}). Reinstall it, then run `doctor`.") from error
+    pyautogui.PAUSE = 0
+    # Its own check would raise between a press and its release. `interruption` watches the corners.
+    pyautogui.FAILSAFE = False
+    return pyautogui
+
+
+@contextlib.contextmanager
+def open_pointer() -> Iterator[DesktopPointer]:
+    system = this_system()
+    system.prepare_pointer()
+    pointer = DesktopPointer(_load_pyautogui(), system)
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(system.listening(pointer.on_escape, pointer.on_motion))
+        if threading.current_thread() is threading.main_thread():
+            for number in (signal.SIGINT, signal.SIGTERM):
+                stack.callback(signal.signal, number, signal.signal(number, pointer.on_signal))
+        yield pointer

@@ -1,0 +1,141 @@
+"""X11, on Linux and the BSDs."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import os
+import struct
+import threading
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot.desktop.seam import Point
+from bot.desktop.system import NoDisplay, System
+from bot.desktop.x11_shape import WindowShape
+
+if TYPE_CHECKING:
+    import tkinter
+
+KEY_PRESS, MOTION = 2, 6
+ESCAPE_KEYSYM = 0xFF1B
+ANY_BUTTON = 0x700
+EVENT = struct.Struct("=BB18xhh8x")  # type, key code, x and y on the root window
+
+
+class X11(System):
+    name = "X11"
+    has_overlay = True
+
+    def prepare_screen(self) -> None:
+        display = os.environ.get("DISPLAY")
+        wayland = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("XDG_SESSION_TYPE") == "wayland"
+        if wayland and not (display and self._is_real_x_server()):
+            raise NoDisplay(
+                "This is a Wayland session, which lets no program capture the screen or click. "
+                "Log in to an X11 session, or use `read` and `solve` on saved screenshots."
+            )
+        if not display:
+            raise NoDisplay(
+                "There is no display (DISPLAY is not set). "
+                "Run this inside a desktop session, or use `read` and `solve` on saved screenshots."
+            )
+
+    def buttons_swapped(self) -> bool:
+        # Injected clicks pass through this mapping, and through no desktop's left-handed setting.
+        return bool(self._display.get_pointer_mapping()[0] == 3)
+
+    def click_delivered(self) -> bool:
+        # A click-to-focus window manager freezes the pointer at each press, and the button reads as
+        # down until it lets go. A move made before then takes the held click along to the next cell.
+        return not self._display.screen().root.query_pointer().mask & ANY_BUTTON
+
+    def escape_down(self) -> bool:
+        key = self._listener.keysym_to_keycode(ESCAPE_KEYSYM)
+        return bool(self._listener.query_keymap()[key // 8] & 1 << key % 8)
+
+    @contextlib.contextmanager
+    def listening(self, on_escape: Callable[[], None], on_motion: Callable[[Point], None]) -> Iterator[None]:
+        """The RECORD extension also reports a move that the bot's next click would wipe out."""
+        if not self._display.has_extension("RECORD"):
+            with super().listening(on_escape, on_motion):
+                yield
+            return
+        from Xlib.ext import record
+
+        escape = self._display.keysym_to_keycode(ESCAPE_KEYSYM)
+
+        def on_events(reply: Any) -> None:
+            if reply.category == record.FromServer:
+                for kind, key, x, y in EVENT.iter_unpack(reply.data):
+                    if kind == MOTION:
+                        on_motion((x, y))
+                    elif kind == KEY_PRESS and key == escape:
+                        on_escape()
+
+        wanted: dict[str, object] = dict.fromkeys(
+            ("core_requests", "core_replies", "delivered_events", "errors"), (0, 0)
+        )
+        wanted |= dict.fromkeys(("ext_requests", "ext_replies"), (0, 0, 0, 0))
+        wanted |= {"device_events": (KEY_PRESS, MOTION), "client_started": False, "client_died": False}
+        context = self._listener.record_create_context(0, [record.AllClients], [wanted])
+        self._listener.sync()
+        thread = threading.Thread(
+            target=self._listener.record_enable_context, args=(context, on_events), daemon=True
+        )
+        thread.start()
+        try:
+            yield
+        finally:
+            self._display.record_disable_context(context)
+            self._display.sync()
+            thread.join(1)
+
+    def prepare_pointer(self) -> None:
+        self.prepare_screen()
+        _ = self._display
+
+    def make_click_through(self, window: tkinter.Tk, clear_colour: str) -> None:
+        window.update_idletasks()
+        # Tk wraps its window in another, and that one must take the shape.
+        inner = self._display.create_resource_object("window", window.winfo_id())
+        self._overlay = WindowShape(inner.query_tree().parent.id)
+
+    def shape_overlay(self, window: tkinter.Tk, drawn: NDArray[np.bool_]) -> None:
+        self._overlay.cut(drawn)
+
+    @functools.cached_property
+    def _display(self) -> Any:
+        return _connect()
+
+    @functools.cached_property
+    def _listener(self) -> Any:
+        """A connection serves one thread, so the listening thread has its own."""
+        return _connect()
+
+    def _is_real_x_server(self) -> bool:
+        """A nested or virtual X server under Wayland can be captured; XWayland cannot."""
+        try:
+            return "XWAYLAND" not in self._display.list_extensions()
+        except NoDisplay:
+            return False
+
+
+def _connect() -> Any:
+    # Xlib insists on an authority file, even for a server that asks for none.
+    if not Path(os.environ.get("XAUTHORITY") or Path.home() / ".Xauthority").exists():
+        os.environ["XAUTHORITY"] = os.devnull
+    from Xlib import display, error
+
+    try:
+        with contextlib.redirect_stdout(None):  # it prints warnings about an empty authority file
+            return display.Display()
+    except (error.DisplayError, error.ConnectionClosedError, error.XauthError, OSError) as failure:
+        raise NoDisplay(
+            f"The display {os.environ.get('DISPLAY')} does not answer. "
+            "Run this inside a desktop session, as the user who is logged in."
+        ) from failure
