@@ -9,6 +9,7 @@ import numpy as np
 from solver.board import Board, Cell
 from vision.counter_segments import read_segments
 from vision.counter_spec import CounterSpec
+from vision.counter_text import read_text
 from vision.grid import Box, Grid, Picture
 
 __all__ = ["Counter", "CounterSpec", "read_counter", "total_from"]
@@ -29,14 +30,21 @@ class Counter:
 def read_counter(picture: Picture, grid: Grid, spec: CounterSpec | None) -> Counter | None:
     """With no spec, tries only what no timer looks like."""
     spec = spec or _UNFAMILIAR
-    area = spec.area(grid).within(Box(0, 0, picture.shape[1], picture.shape[0]))
-    found = []
-    if min(area.width, area.height) >= 8 and spec.style == "segments":
-        displays = read_segments(picture[area.slices], spec.light, grid.pitch)
-        found = [Counter(value, None, box.shifted(area.x, area.y)) for value, box in displays]
+    found = _counters(picture, grid, spec)
     if not found and spec.otherwise:
         return read_counter(picture, grid, spec.otherwise)
     return found[0] if len({(counter.value, counter.total) for counter in found}) == 1 else None
+
+
+def _counters(picture: Picture, grid: Grid, spec: CounterSpec) -> list[Counter]:
+    area = spec.area(grid).within(Box(0, 0, picture.shape[1], picture.shape[0]))
+    if min(area.width, area.height) < 8:
+        return []
+    if spec.style == "segments":
+        displays = read_segments(picture[area.slices], spec.light, grid.pitch)
+        return [Counter(value, None, box.shifted(area.x, area.y)) for value, box in displays]
+    texts = read_text(picture[area.slices], spec, grid.box.shifted(-area.x, -area.y), grid.pitch)
+    return [Counter(value, total, box.shifted(area.x, area.y)) for value, total, box in texts]
 
 
 def total_from(counter: Counter | None, board: Board) -> int | None:
