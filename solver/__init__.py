@@ -1,5 +1,36 @@
 """The board model and all reasoning about it. No pixels, no screen."""
 
-from solver.board import Board, BoardError, Cell, ImpossibleBoard, Source, Start, State
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-__all__ = ["Board", "BoardError", "Cell", "ImpossibleBoard", "Source", "Start", "State"]
+from solver.board import Board, BoardError, Cell, ImpossibleBoard, Source, Start, State
+from solver.game import Game
+from solver.levels import Level, parse_level
+
+if TYPE_CHECKING:
+    from solver.advice import Advice, Move, advise
+
+__all__ = [
+    "Advice",
+    "Board",
+    "BoardError",
+    "Cell",
+    "Game",
+    "ImpossibleBoard",
+    "Level",
+    "Move",
+    "Source",
+    "Start",
+    "State",
+    "advise",
+    "parse_level",
+]
+
+# These are imported on first use, so that the board model alone does not load Numba.
+_HOMES = {"Advice": "advice", "Move": "advice", "advise": "advice"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'solver' has no attribute {name!r}")
+    return getattr(import_module(f"solver.{_HOMES[name]}"), name)

@@ -1,0 +1,1 @@
+"""The solver's Numba kernels. Editing any file in this folder makes them all compile afresh."""

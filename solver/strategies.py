@@ -1,0 +1,88 @@
+"""The players: how much each proves, and how it guesses when it can prove nothing."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from solver.analysis import PRIOR_DENSITY, Analysis
+from solver.board import BoardError, Position, Start, positions
+from solver.engine.space import COVERED
+from solver.estimate import local_risks, mended_risks
+from solver.guessing import Guess, best_guess, lowest_risk
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """`prove` settles cells, and is False on a conflict. `risks` and `guess` follow it."""
+
+    prove: Callable[[Analysis], bool]
+    risks: Callable[[Analysis], NDArray[np.float64]]
+    guess: Callable[[Analysis], Guess]
+    counts: bool
+
+
+def first_click(width: int, height: int, start: Start) -> tuple[Position, str]:
+    """Where to begin, and why."""
+    if start != Start.OPENING:
+        return (0, 0), "a corner is the likeliest cell to open an area"
+    inset = 2 if max(width, height) < 12 else 3
+    cell = min(inset, (height - 1) // 2), min(inset, (width - 1) // 2)
+    return cell, "an opening a few cells in from a corner wins most often"
+
+
+def _prove_nothing(analysis: Analysis) -> bool:
+    analysis.exact = False
+    return True
+
+
+def _prove_by_rules(analysis: Analysis) -> bool:
+    analysis.exact = False
+    return analysis.follow_pairs()
+
+
+def _even_risks(analysis: Analysis) -> NDArray[np.float64]:
+    w = analysis.w
+    density = w["mines_left"] / max(w["covered"], 1) if analysis.has_total else PRIOR_DENSITY
+    return np.where(analysis.unpadded(analysis.cells) == COVERED, density, analysis.risks())
+
+
+def _counted_risks(analysis: Analysis) -> NDArray[np.float64]:
+    return analysis.risks() if analysis.exact else mended_risks(analysis)
+
+
+def _guess_at_random(analysis: Analysis) -> Guess:
+    cells = analysis.unpadded(analysis.cells)
+    choices = positions(cells == COVERED)
+    random = np.random.default_rng(zlib.crc32(cells.tobytes()))  # the same position, the same move
+    return Guess(choices[random.integers(len(choices))], "it was picked at random")
+
+
+def _guess_by_rules(analysis: Analysis) -> Guess:
+    return lowest_risk(analysis, local_risks(analysis))
+
+
+def _guess_safest(analysis: Analysis) -> Guess:
+    return lowest_risk(analysis, _counted_risks(analysis))
+
+
+def _guess_best(analysis: Analysis) -> Guess:
+    return best_guess(analysis) if analysis.exact else _guess_safest(analysis)
+
+
+STRATEGIES = {
+    "random": Strategy(_prove_nothing, _even_risks, _guess_at_random, counts=False),
+    "rules": Strategy(_prove_by_rules, local_risks, _guess_by_rules, counts=False),
+    "safest": Strategy(Analysis.prove, _counted_risks, _guess_safest, counts=True),
+    "best": Strategy(Analysis.prove, _counted_risks, _guess_best, counts=True),
+}
+
+
+def find_strategy(name: str) -> Strategy:
+    if name not in STRATEGIES:
+        raise BoardError(f"There is no strategy {name!r}. Choose from {', '.join(STRATEGIES)}.")
+    return STRATEGIES[name]
