@@ -23,7 +23,7 @@ from vision.pictures import save_picture
 FONTS = (
     "DejaVuSans.ttf", "LiberationSans-Regular.ttf", "LiberationSans-Bold.ttf", "LiberationSerif-Regular.ttf",
     "Roboto-Regular.ttf", "Roboto-Medium.ttf", "OpenSans-Regular.ttf", "OpenSans-Semibold.ttf",
-    "Cantarell-Regular.otf", "Inter-Regular.otf",
+    "OpenSans-Light.ttf", "Cantarell-Regular.otf", "Inter-Regular.otf",
 )  # fmt: skip
 _OVERSAMPLE = 8
 
@@ -49,7 +49,8 @@ def main(folders: list[str]) -> None:
     found = {path.name: path for folder in folders for path in Path(folder).rglob("*.?tf")}
     if missing := [name for name in FONTS if name not in found]:
         sys.exit(f"Name the folders that hold {', '.join(missing)}.")
-    save_picture(SHEET, np.vstack([draw_row(found[name]) for name in FONTS]))
+    sheet = np.vstack([draw_row(found[name]) for name in FONTS])
+    save_picture(SHEET, sheet // 17 * 17)  # sixteen greys halve the file
 
 
 if __name__ == "__main__":

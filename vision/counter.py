@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -44,7 +45,9 @@ def _counters(picture: Picture, grid: Grid, spec: CounterSpec) -> list[Counter]:
         displays = read_segments(picture[area.slices], spec.light, grid.pitch)
         return [Counter(value, None, box.shifted(area.x, area.y)) for value, box in displays]
     texts = read_text(picture[area.slices], spec, grid.box.shifted(-area.x, -area.y), grid.pitch)
-    return [Counter(value, total, box.shifted(area.x, area.y)) for value, total, box in texts]
+    counters = (Counter(value, total, box.shifted(area.x, area.y)) for value, total, box in texts)
+    # The flags on the board will vouch for a fraction, so the nearest one will do.
+    return list(islice(counters, 1 if spec.style == "fraction" else None))
 
 
 def total_from(counter: Counter | None, board: Board) -> int | None:

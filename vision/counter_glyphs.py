@@ -30,8 +30,8 @@ CHARACTERS = "".join(map(chr, range(32, 127)))
 _SYMBOLS = "0123456789/-"
 _STRETCHES = (0.88, 1.0, 1.12)
 _WIDEST = 16
-_LOOSE_FIT = 0.3  # the share of a match's variance that its template may leave unexplained
-_CLOSE_FIT = 0.2  # the same, for a match that is believed
+_LOOSE_FIT = 0.36  # the share of a match's variance that its template may leave unexplained
+_CLOSE_FIT = 0.27  # the same, for a match that is believed
 _LEAD = 1.5  # how many times worse every other symbol must fit
 _LEAST_LEAD = 0.035
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,13 +16,15 @@ from vision.counter_spec import Colour, CounterSpec
 from vision.grid import Box, Picture
 
 # A space on both sides shows that no digit and no minus sign was missed. No counter has a leading zero.
+# Any stroke can pass for a 1, so a lone 1 needs more room.
 _WHOLE = r"(0|[1-9]\d{0,3})"
 _PATTERNS = {
-    "number": re.compile(rf"(?<![-\d/] )(?<= )(-?{_WHOLE})(?= )(?! [\d/])"),
-    "fraction": re.compile(rf"(?<![\d/] )(?<= ){_WHOLE} ?/ ?{_WHOLE}(?= )(?! [\d/])"),
+    "number": re.compile(rf"(?<![-\d/?] )(?<= )(?!1 {{0,5}}#)(-?{_WHOLE})(?= )(?! [\d/?])"),
+    "fraction": re.compile(rf"(?<![\d/?] )(?<= ){_WHOLE} {{0,4}}/ {{0,4}}{_WHOLE}(?= )(?! [\d/?])"),
 }
 _MOST_LINES = 30  # keeps the time down beside a page of text
-_SPACE = 3  # blank columns of a strip
+_LEAST_CONTRAST = 70
+_SOFTEN = 0.7  # columns of blur, which hides how a font was hinted
 _SIDE = 3  # digit heights of a strip on either side of its line
 
 
@@ -64,10 +67,15 @@ def read_text(
                 yield int(match[1]), int(match[2]) if spec.style == "fraction" else None, box
 
 
+def _ink(grey: NDArray, light: bool, widest: int) -> NDArray:
+    """How far each pixel stands out from its ground, for strokes up to a width."""
+    brush = np.ones((widest | 1, widest | 1), np.uint8)
+    return cv2.morphologyEx(grey, cv2.MORPH_TOPHAT if light else cv2.MORPH_BLACKHAT, brush)
+
+
 def _lines(grey: NDArray, light: bool, pitch: float) -> Iterator[_Line]:
-    wider_than_a_stroke = np.ones((max(round(pitch / 4), 9) | 1,) * 2, np.uint8)
-    ink = cv2.morphologyEx(grey, cv2.MORPH_TOPHAT if light else cv2.MORPH_BLACKHAT, wider_than_a_stroke)
-    strong = cv2.max(cv2.convertScaleAbs(cv2.dilate(ink, wider_than_a_stroke), alpha=0.42), 30)  # type: ignore[call-overload]
+    ink = _ink(grey, light, max(round(pitch / 4), 9))
+    strong = np.maximum(cv2.convertScaleAbs(cv2.dilate(ink, np.ones((5, 5), np.uint8)), alpha=0.4), 30)
     outlines, family = cv2.findContours(
         (ink > strong).view(np.uint8), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE
     )
@@ -79,7 +87,8 @@ def _lines(grey: NDArray, light: bool, pitch: float) -> Iterator[_Line]:
         # The gaps between dark letters are light marks too, but they have the colour of the ground.
         ground = np.median(grey[box.grown(box.height // 2).slices])
         darkest, lightest = cv2.minMaxLoc(grey[box.slices])[:2]
-        if (lightest - ground > ground - darkest) == light and box.width > 0.15 * box.height:
+        own, other = (lightest - ground, ground - darkest) if light else (ground - darkest, lightest - ground)
+        if own > max(other, _LEAST_CONTRAST) and box.width > 0.15 * box.height:
             yield _Line(box, light)
 
 
@@ -103,17 +112,19 @@ def _distance(box: Box, board: Box) -> int:
 def _fits(area: Picture, line: _Line, spec: CounterSpec) -> bool:
     """Cheap tests that spare most lines a reading."""
     box = line.box
+    if spec.style == "fraction" and box.width < 1.2 * box.height:
+        return False
     if spec.ground and _share(area[box.grown(2).slices], spec.ground) < 0.3:
         return False
-    return not spec.icon or _share(area[box.grown(3 * box.height).slices], spec.icon) > 0.01
+    return not spec.icon or _share(area[box.grown(4 * box.height).slices], spec.icon) > 0.003
 
 
 def _introduced(area: Picture, grey: NDArray, number: _Line, spec: CounterSpec) -> bool:
     """Whether the spec's icon and label stand just left of a number."""
     box = number.box
     if spec.icon:
-        beside = Box(box.x - 3 * box.height, box.y - box.height // 2, 3 * box.height, 2 * box.height)
-        if _share(area[beside.slices], spec.icon) < 0.06:
+        beside = Box(box.x - 4 * box.height, box.y - box.height // 2, 4 * box.height, 2 * box.height)
+        if _share(area[beside.slices], spec.icon) < 0.05:
             return False
     if spec.label:
         words = _Line(
@@ -142,9 +153,10 @@ def _read_line(grey: NDArray, line: _Line) -> tuple[_Strip, list[Glyph]]:
     box = line.box
     step = max(0.5, box.height / 25)
     best = attempt(box.y, box.bottom)
-    if best[0] > 0:
+    matched = sum(glyph.right - glyph.left for glyph in best[4]) * best[3].scale
+    if matched > 0.3 * box.width or any(glyph.symbol == "/" for glyph in best[4]):
         # A slash that touches its digits makes the line too deep.
-        bottoms = (box.bottom + step, box.bottom - step, box.bottom - 2 * step)
+        bottoms = (box.bottom + step, box.bottom - step, box.bottom - 2 * step, box.bottom - 3 * step)
         best = max([best, *(attempt(box.y, bottom) for bottom in bottoms)], key=lambda tried: tried[0])
         tops = (box.y - step, box.y + step)
         best = max([best, *(attempt(top, best[2]) for top in tops)], key=lambda tried: tried[0])
@@ -161,30 +173,30 @@ def _strip(grey: NDArray, line: _Line, top: float, bottom: float) -> _Strip:
         2 * box.height,
     )
     seen = around.within(Box(0, 0, grey.shape[1], grey.shape[0]))
-    patch = grey[seen.slices].astype(np.float32) * (1 if line.light else -1)
-    ground = np.median(patch[box.grown(2).shifted(-seen.x, -seen.y).slices])
-    patch = np.maximum(patch - ground, 0) / max(patch[box.shifted(-seen.x, -seen.y).slices].max() - ground, 1)
-    if scale > 1:
-        patch = cv2.GaussianBlur(patch, (0, 0), 0.5 * scale)
+    patch = _ink(grey[seen.slices], line.light, round(0.6 * box.height)).astype(np.float32)
+    patch -= np.percentile(patch[box.grown(2).shifted(-seen.x, -seen.y).slices], 30)
+    patch = np.maximum(patch, 0)
+    patch = cv2.GaussianBlur(patch, (0, 0), _SOFTEN * scale)
+    patch /= max(patch[box.shifted(-seen.x, -seen.y).slices].max(), 1)
     x, y = around.x - seen.x + scale / 2 - 0.5, top - seen.y + (0.5 - MARGIN) * y_scale - 0.5
     # Beyond the edge counts as ink, since a digit may be cut off there.
     ink = cv2.warpAffine(
         patch, np.array([[scale, 0, x], [0, y_scale, y]]), (round(around.width / scale), ROWS),
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderValue=(1,),
     )  # fmt: skip
-    return _Strip(ink, around.x, scale, round(max(0.55 / scale, 0.6) * 5) / 5)
+    return _Strip(ink, around.x, scale, round(math.hypot(_SOFTEN, 0.4 / scale) * 5) / 5)
 
 
 def _spell(ink: NDArray, glyphs: list[Glyph]) -> tuple[str, list[int]]:
-    """The line as text, with "?" for other ink, and the column at which each character starts."""
+    """The line as text, with "#" for other ink and a space for two blank columns, and the column at which each character starts."""
     marked = ink[MARGIN:-MARGIN].max(0) > 0.35
     characters: list[tuple[str, int]] = []
     at = 0
-    for glyph in [*glyphs, Glyph(len(marked), len(marked), "?", 0)]:
+    for glyph in [*glyphs, Glyph(len(marked), len(marked), "#", 0)]:
         # A template's last column may fall short of its glyph's.
         between = "".join("#" if mark else "." for mark in marked[at + 1 : max(glyph.left - 1, 0)].tolist())
-        for run in re.finditer(rf"(\.{{{_SPACE - 1},}})|#+", between):
-            characters.append((" " if run[1] else "?", at + run.start()))
+        for run in re.finditer(r"(\.{2})|#+", between):
+            characters.append((" " if run[1] else "#", at + run.start()))
         characters.append((glyph.symbol, glyph.left))
         at = glyph.right
     return "".join(character for character, _ in characters), [column for _, column in characters]
