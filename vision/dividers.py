@@ -1,0 +1,116 @@
+"""The lines between cells: how strongly they show and exactly where they lie.
+
+Everything here looks for upright lines. Level ones are found by passing the picture transposed.
+"""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.grid import Picture
+
+Lines = NDArray[np.float64]
+Strengths = NDArray[np.float32]
+
+
+def upright_edges(picture: Picture, middles: Lines, length: float, parts: int = 3) -> Strengths:
+    """`[band, x]`: the colour step at x that runs straight through a band `length` pixels high.
+
+    Colour is averaged along the line before it is compared, which lifts a faint chequer out of noise.
+    All parts of the band must agree, which text and photographs seldom do.
+    """
+    each = max(round(length / parts), 1)
+    offsets = (np.arange(parts * each) - (parts * each - 1) / 2) * length / (parts * each)
+    rows = np.clip(np.floor(middles[:, None] + offsets).astype(int), 0, len(picture) - 1)
+    sums = picture[rows].reshape(len(middles), parts, each, -1, 3).sum(axis=2, dtype=np.int16)
+    padded = np.concatenate([sums[:, :, :1], sums[:, :, :1], sums, sums[:, :, -1:]], axis=2)
+    # A step over three pixels survives blurring; one over a single pixel keeps hairlines sharp.
+    agreed = np.zeros(padded[:, 0, 3:].shape, np.int16)
+    for steps in (padded[:, :, 2:-1] - padded[:, :, 1:-2], padded[:, :, 3:] - padded[:, :, :-3]):
+        agreed += np.maximum(np.maximum(steps.min(axis=1), -steps.max(axis=1)), 0)
+    strongest = np.maximum(np.maximum(agreed[..., 0], agreed[..., 1]), agreed[..., 2])
+    return strongest.astype(np.float32) / (2 * each)
+
+
+def strengths_at(edges: Strengths, lines: Lines, reach: float) -> Strengths:
+    """`[band, line]`: the strongest edge within `reach` of each line."""
+    offsets = np.arange(-round(reach), round(reach) + 1)
+    columns = np.clip(np.round(lines).astype(int)[:, None] + offsets, 0, edges.shape[1] - 1)
+    return edges[:, columns].max(axis=2)
+
+
+def follow_lines(edges: Strengths, known: Lines, pitch: float) -> tuple[Lines, int]:
+    """Lines right across `edges`, each moved to where the picture shows it, and the index of `known[0]`."""
+    profile = np.sqrt(edges).mean(axis=0)
+    half = max(round(0.3 * pitch), 2)
+    pattern = _around(profile, known, np.arange(-half, half + 1)).mean(axis=0)
+    pattern -= pattern.mean()
+    fit = np.correlate(np.pad(profile, half, mode="edge"), pattern, "valid")
+    weakest = 0.25 * float(pattern @ pattern)
+    slack = max(0.1 * pitch, 1.5)
+    middle = len(known) // 2
+    start = _peak(fit, known[middle], slack, weakest)
+    sides = []
+    for direction in (-1, 1):
+        lines, step = [start], pitch
+        while -0.2 * pitch <= (expected := lines[-1] + direction * step) <= len(profile) + 0.2 * pitch:
+            found = _peak(fit, expected, slack, weakest)
+            step += 0.15 * direction * (found - expected)
+            step = min(max(step, 0.93 * pitch), 1.07 * pitch)
+            lines.append(expected + 0.7 * (found - expected))
+        sides.append(lines)
+    return np.array(sides[0][:0:-1] + sides[1]), len(sides[0]) - 1 - middle
+
+
+def _around(profile: NDArray[np.floating], lines: Lines, offsets: NDArray[np.number]) -> Lines:
+    return np.interp(lines[:, None] + offsets, np.arange(len(profile)), profile)
+
+
+def _peak(fit: NDArray[np.floating], expected: float, slack: float, weakest: float) -> float:
+    """The top of `fit` near `expected`, to a fraction of a pixel; `expected` if there is none."""
+    low, high = round(expected - slack), round(expected + slack) + 1
+    if low < 1 or high >= len(fit):
+        return expected
+    best = low + int(fit[low:high].argmax())
+    before, top, after = fit[best - 1 : best + 2].tolist()
+    if top <= weakest or top < max(before, after) or before + after == 2 * top:
+        return expected
+    return best + (after - before) / (2 * (2 * top - before - after))
+
+
+def straighten(lines: Lines) -> Lines:
+    """Evens the lines out. Some toolkits give spare pixels to the first cells, so one bend is allowed."""
+    index = np.arange(len(lines), dtype=float)
+    # The outer lines are a frame's as much as a cell's, so they are placed by the inner ones.
+    inner = slice(1, -1) if len(lines) > 4 else slice(None)
+
+    def fitted(*terms: Lines) -> tuple[float, Lines]:
+        design = np.stack([np.ones_like(index), index, *terms], axis=1)
+        result = design @ np.linalg.lstsq(design[inner], lines[inner], rcond=None)[0]
+        return float(np.sqrt(np.mean((result - lines)[inner] ** 2))), result
+
+    error, even = fitted()
+    if error < 0.3 or len(lines) < 8:
+        return even
+    bends = (fitted(np.maximum(index - bend, 0)) for bend in range(2, len(lines) - 2))
+    bent_error, bent = min(bends, key=lambda fit: fit[0])
+    return bent if bent_error < 0.45 * error else even
+
+
+def centred(edges: Strengths, lines: Lines) -> Lines:
+    """Shifts the lines to the middle of the gap, bevel or rule that parts the cells."""
+    pitch = float(lines[-1] - lines[0]) / (len(lines) - 1)
+    offsets = np.linspace(-0.25, 0.25, 25) * pitch
+    profile = np.sqrt(edges).mean(axis=0)
+    for _ in range(2):
+        folded = _around(profile, lines[1:-1], offsets).mean(axis=0)
+        weights = np.clip(folded - folded.min() - 0.3 * np.ptp(folded), 0, 0.35 * np.ptp(folded))
+        if weights.sum() > 0:
+            lines = lines + float(weights @ offsets / weights.sum())
+    return lines
+
+
+def transposed(picture: Picture) -> Picture:
+    return np.asarray(cv2.transpose(picture), np.uint8)

@@ -1,0 +1,93 @@
+"""Builds a theme from cells whose meaning is known."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from solver.board import Cell
+from templates.draw_glyphs import SYMBOLS
+from vision.cells import Looks
+from vision.classify import Values, glyph_misfits, tile_distances
+from vision.theme import Glyph, Theme, Tile
+
+UNFAMILIAR = Theme(rim_slack=1.3)
+"""A theme of which nothing is known yet."""
+SAME_TILE = 1.5
+MOST_TILES = 40
+MOST_GLYPHS = 6
+"""For each meaning. Gradients and translucent tiles need several."""
+
+Indices = NDArray[np.intp]
+
+
+def group_glyphs(looks: Looks, most: int = 60) -> list[Indices]:
+    """Looks with the same glyph in the same colours, the largest group first. Stops at `most` groups."""
+    groups: list[Indices] = []
+    left = np.flatnonzero(~looks.plain)
+    while len(left) and len(groups) < most:
+        rest = looks[left]
+        members = np.arange(len(left)) == 0
+        for _ in range(2):  # the second time round, from the middle of the group
+            members = glyph_misfits(rest, [Glyph.measured(0, rest[members])])[:, 0] <= 0.9
+            members[0] |= not members.any()
+        groups.append(left[members])
+        left = left[~members]
+    return sorted(groups, key=len, reverse=True)
+
+
+def group_tiles(looks: Looks, within: float = SAME_TILE, most: int = MOST_TILES) -> list[Indices]:
+    """Looks with the same tile, the largest group first. Stops at `most` groups."""
+    groups: list[Indices] = []
+    left = np.arange(len(looks))
+    while len(left) and len(groups) < most:
+        rest = looks[left]
+        members = np.arange(len(left)) == 0
+        for _ in range(2):
+            tile = Tile.measured(0, rest[members])
+            members = tile_distances(rest, [tile], UNFAMILIAR.rim_slack)[:, 0] <= within
+            members[0] |= not members.any()
+        groups.append(left[members])
+        left = left[~members]
+    return sorted(groups, key=len, reverse=True)
+
+
+def with_examples(theme: Theme, looks: Looks, values: Values) -> Theme:
+    """The theme, with whatever is new among these looks. Unreadable ones are passed over."""
+    for meaning in np.unique(values[looks.plain & (values != Cell.UNREADABLE)]).tolist():
+        theme = _with_tiles(theme, looks[looks.plain & (values == meaning)], meaning)
+    numbers = ~looks.plain & (values <= Cell.UNKNOWN_NUMBER)
+    if numbers.any():
+        # Where numbers stand on the covered tile itself, that tile says nothing of them.
+        opened = tile_distances(looks, theme.tiles, theme.rim_slack)[:, Cell.COVERED] > 2
+        theme = _with_tiles(theme, looks[numbers & opened], 0)
+    for meaning in np.unique(values[~looks.plain]).tolist():
+        if meaning not in (Cell.UNKNOWN_NUMBER, Cell.UNREADABLE):
+            theme = _with_glyphs(theme, looks[~looks.plain & (values == meaning)], meaning)
+    return theme
+
+
+def _with_tiles(theme: Theme, looks: Looks, meaning: int) -> Theme:
+    new = looks[tile_distances(looks, theme.tiles, theme.rim_slack)[:, meaning] > SAME_TILE]
+    room = MOST_TILES - sum(tile.meaning == meaning for tile in theme.tiles)
+    tiles = tuple(Tile.measured(meaning, new[group]) for group in group_tiles(new, most=room))
+    return replace(theme, tiles=theme.tiles + tiles) if tiles else theme
+
+
+def _with_glyphs(theme: Theme, looks: Looks, meaning: int) -> Theme:
+    known = [glyph for glyph in theme.glyphs if glyph.meaning == meaning]
+    new = looks[glyph_misfits(looks, known).min(axis=1) > 1] if known else looks
+    glyphs = tuple(
+        Glyph.measured(meaning, new[group]) for group in group_glyphs(new)[: MOST_GLYPHS - len(known)]
+    )
+    if not glyphs:
+        return theme
+    inks = {**theme.inks, meaning: (*theme.inks.get(meaning, ()), *(glyph.ink for glyph in glyphs))}
+    theme = replace(theme, glyphs=theme.glyphs + glyphs, inks=inks)
+    if 1 <= meaning <= 8 and not theme.digit_height:
+        is_digit = bool(np.median(looks.likeness[:, SYMBOLS.index(str(meaning))]) > 0.88)
+        height = round(float(np.median(looks.size[:, 1])), 2)
+        theme = replace(theme, digits=is_digit, digit_height=height)
+    return theme

@@ -1,0 +1,182 @@
+"""Finds grids of cells in a picture, knowing nothing of any game's look."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.dividers import Lines, centred, follow_lines, straighten, strengths_at, transposed, upright_edges
+from vision.grid import Grid, Picture
+from vision.seeds import Seed, find_seeds
+
+SMALLEST_PITCH, LARGEST_PITCH = 10.5, 230
+FEWEST_LINES = 4
+"""Of cells, each way."""
+MOST_SEEDS = 60
+WORKING_PITCH = 15
+"""A lattice is grown in the smallest picture where its cells are at least this wide."""
+FAINTEST_DIVIDER = 1.7
+ENOUGH_DIVIDERS = 0.7
+LOOK_AHEAD = 10
+
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class _Lattice:
+    grid: Grid
+    share: float
+    """Of its dividers that show."""
+
+    @property
+    def score(self) -> float:
+        return self.grid.shape[0] * self.grid.shape[1] * self.share**3
+
+
+def find_grids(picture: Picture) -> list[Grid]:
+    """Every grid of squarish cells, the one with the most and clearest cells first."""
+    if min(picture.shape[:2]) < FEWEST_LINES * SMALLEST_PITCH:
+        return []
+    halvings = _halvings(picture)
+    seeds = find_seeds(picture, (9, 36))
+    for level, small in enumerate(halvings[1:], 1):
+        seeds += find_seeds(small, (3, 9, 28), 2**level)
+    seeds = [seed for seed in seeds if SMALLEST_PITCH <= seed.pitch[0] <= LARGEST_PITCH]
+    lattices: list[_Lattice] = []
+    tried = 0
+    for seed in sorted(seeds, key=lambda seed: -len(seed.centres)):
+        if tried < MOST_SEEDS and not any(_explains(lattice, seed) for lattice in lattices):
+            tried += 1
+            if lattice := _grow(halvings, seed):
+                lattices.append(lattice)
+    grids: list[Grid] = []
+    for lattice in sorted(lattices, key=lambda lattice: -lattice.score):
+        if not any(_same_cells(grid, lattice.grid) for grid in grids):
+            grids.append(lattice.grid)
+    return grids
+
+
+def _halvings(picture: Picture) -> list[Picture]:
+    halvings = [picture]
+    while len(halvings) < 4 and min(halvings[-1].shape[:2]) >= 120:
+        height, width = (side // 2 for side in halvings[-1].shape[:2])
+        even = halvings[-1][: 2 * height, : 2 * width]
+        halvings.append(np.asarray(cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA), np.uint8))
+    return halvings
+
+
+def _explains(lattice: _Lattice, seed: Seed) -> bool:
+    """Whether growing the seed would only find this lattice again."""
+    box, pitch = lattice.grid.box, lattice.grid.pitch
+    inside = (seed.centres >= (box.x, box.y)) & (seed.centres <= (box.right, box.bottom))
+    return bool(inside.all()) and abs(seed.pitch[0] / pitch - 1) < 0.15 and lattice.share > 0.9
+
+
+def _same_cells(better: Grid, other: Grid) -> bool:
+    shared = better.box.within(other.box)
+    overlap = shared.width * shared.height / (other.box.width * other.box.height)
+    return overlap > 0.5 and abs(other.pitch / better.pitch - 1) < 0.15
+
+
+def _grow(halvings: list[Picture], seed: Seed) -> _Lattice | None:
+    level = int(np.clip(np.log2(min(seed.pitch) / WORKING_PITCH), 0, len(halvings) - 1))
+    picture, scale = halvings[level], 2**level
+    xs, ys = (_seed_lines(seed.centres[:, axis] / scale, seed.pitch[axis] / scale) for axis in (0, 1))
+    reach = float(np.clip(seed.gap / 2 + 0.03, 0.12, 0.22))
+    for _ in range(12):
+        grown = _grow_once(picture, xs, ys, reach)
+        if grown is None:
+            return None
+        settled = (len(xs), len(ys)) == (len(grown[0]), len(grown[1]))
+        xs, ys, share = grown
+        if settled:
+            break
+    if min(len(xs), len(ys)) <= FEWEST_LINES:
+        return None
+    return _Lattice(Grid(tuple((xs * scale).tolist()), tuple((ys * scale).tolist())), share)
+
+
+def _seed_lines(centres: Lines, pitch: float) -> Lines:
+    ordered = np.sort(centres)
+    index = np.concatenate([[0], np.cumsum(np.round(np.diff(ordered) / pitch))]).astype(int)
+    counts = np.bincount(index)
+    seen = np.flatnonzero(counts)
+    middles = np.interp(np.arange(len(counts)), seen, np.bincount(index, ordered)[seen] / counts[seen])
+    return np.append(middles - pitch / 2, middles[-1] + pitch / 2)
+
+
+def _pitch(lines: Lines) -> float:
+    return float(lines[-1] - lines[0]) / (len(lines) - 1)
+
+
+def _middles(lines: Lines) -> Lines:
+    return (lines[1:] + lines[:-1]) / 2
+
+
+def _grow_once(picture: Picture, xs: Lines, ys: Lines, reach: float) -> tuple[Lines, Lines, float] | None:
+    """Looks some cells beyond the lattice, and returns the lines that belong and the share that shows."""
+    pitch_x, pitch_y = _pitch(xs), _pitch(ys)
+    left, top = max(int(xs[0] - LOOK_AHEAD * pitch_x), 0), max(int(ys[0] - LOOK_AHEAD * pitch_y), 0)
+    window = picture[top : int(ys[-1] + LOOK_AHEAD * pitch_y), left : int(xs[-1] + LOOK_AHEAD * pitch_x)]
+    turned = transposed(window)
+    xs, ys = xs - left, ys - top
+    all_xs, first_x = follow_lines(_long_edges(window, ys), xs, pitch_x)
+    all_ys, first_y = follow_lines(_long_edges(turned, xs), ys, pitch_y)
+    rows = range(max(first_y, 0), min(first_y + len(ys), len(all_ys)) - 1)
+    columns = range(max(first_x, 0), min(first_x + len(xs), len(all_xs)) - 1)
+    if min(len(rows), len(columns)) < 2:
+        return None
+    upright = upright_edges(window, _middles(all_ys), pitch_y / 2)
+    level = upright_edges(turned, _middles(all_xs), pitch_x / 2)
+    beside = strengths_at(upright, all_xs, reach * pitch_x)
+    above = strengths_at(level, all_ys, reach * pitch_y)
+    usual = float(np.percentile(_inner(beside, rows, columns), 40))
+    faintest = max(FAINTEST_DIVIDER, min(0.1 * usual, 5))
+    shown_beside, shown_above = beside >= faintest, above >= faintest
+    for _ in range(3):
+        rows = _extent(shown_beside, shown_above, rows, columns)
+        if len(rows) < 2:
+            return None
+        columns = _extent(shown_above, shown_beside, columns, rows)
+        if len(columns) < 2:
+            return None
+    share = (_inner(shown_beside, rows, columns).mean() + _inner(shown_above, columns, rows).mean()) / 2
+    xs = straighten(all_xs[columns.start : columns.stop + 1])
+    ys = straighten(all_ys[rows.start : rows.stop + 1])
+    xs, ys = centred(_long_edges(window, ys), xs), centred(_long_edges(turned, xs), ys)
+    return xs + left, ys + top, float(share)
+
+
+def _long_edges(picture: Picture, across: Lines) -> NDArray[np.float32]:
+    """Edges between the lines `across` that are too long to be part of a glyph."""
+    return upright_edges(picture, _middles(across), 0.8 * _pitch(across), parts=5)
+
+
+def _inner(dividers: NDArray[np.generic], rows: range, columns: range) -> NDArray[np.float32]:
+    return dividers[rows.start : rows.stop, columns.start + 1 : columns.stop].astype(np.float32)
+
+
+def _extent(beside: Mask, above: Mask, rows: range, columns: range) -> range:
+    """The rows that belong. `beside[row, line]` and `above[column, line]` say which dividers show."""
+    across = _inner(beside, range(len(beside)), columns).mean(axis=1)
+    along = above[columns.start : columns.stop].mean(axis=0)
+    whole = (across >= ENOUGH_DIVIDERS) & (np.maximum(along[:-1], along[1:]) >= 0.5)
+    own = [row for row in rows if whole[row]]
+    if not own:
+        return range(0)
+    # A dialog may hide most of a row. Such rows belong if whole ones follow.
+    sides = beside[:, columns.start : columns.stop + 1]
+    ends = above[columns.start : columns.stop].T
+    boxed = sides[:, :-1] & sides[:, 1:] & ends[:-1] & ends[1:]
+    partial = (boxed[:, :-1] & boxed[:, 1:]).any(axis=1)
+    limits = []
+    for step in (-1, 1):
+        last = row = own[len(own) // 2]
+        while 0 <= (row := row + step) < len(whole) and (whole[row] or partial[row]):
+            if whole[row] and (row == last + step or whole[row - step]):
+                last = row
+        limits.append(last)
+    return range(limits[0], limits[1] + 1)

@@ -1,0 +1,160 @@
+"""From a picture to a board."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from solver.board import Board, Cell, ImpossibleBoard, Source, State
+from solver.rules import check_rules, obeys_rules
+from vision.cells import Looks, measure_board
+from vision.classify import Values, classify
+from vision.counter import Counter, read_counter, total_from
+from vision.errors import NoBoard
+from vision.grid import Grid, Picture
+from vision.locate import find_grids
+from vision.recognise import recognise
+from vision.skins import Skin, load_skins
+from vision.theme import Theme
+from vision.unfamiliar import LEARN_HINT, around, read_unfamiliar
+from vision.whole import check_whole
+
+MOST_GRIDS = 8
+MOST_DOUBTS = 3
+
+
+@dataclass(frozen=True)
+class Reading:
+    grid: Grid
+    board: Board
+    state: State
+    skin: Skin | None = None
+    """None for an unfamiliar look."""
+    notes: tuple[str, ...] = ()
+    """Sentences that the person should see."""
+    counter: Counter | None = None
+
+
+def read_board(picture: Picture, skins: Sequence[Skin] | None = None, mines: int | None = None) -> Reading:
+    """Finds the board in a picture and reads it. Raises NoBoard, with the reason, if there is none.
+
+    `skins` are those to try, by default all. `mines` is the total, if the caller knows it.
+    """
+    skins = load_skins() if skins is None else skins
+    readings: list[Reading] = []
+    refusals = []
+    for grid in find_grids(picture)[:MOST_GRIDS]:
+        if any(_overlap(grid, reading.grid) for reading in readings):
+            continue
+        try:
+            reading = read_grid(picture, grid, skins, mines)
+        except NoBoard as refusal:
+            refusals.append(_cut_off(picture, grid, None) or refusal)
+        else:
+            if cut_off := _cut_off(picture, grid, reading.skin):
+                refusals.append(cut_off)
+            else:
+                readings.append(reading)
+    if not readings:
+        raise refusals[0] if refusals else NoBoard("There is no grid of cells in the picture.")
+    best = max(readings, key=lambda reading: (reading.board.cells.size, reading.grid.pitch))
+    if len(readings) > 1:
+        size = f"{best.board.width}x{best.board.height}"
+        note = f"There are {len(readings)} boards in view. This is the larger one, {size}."
+        best = replace(best, notes=(note, *best.notes))
+    return best
+
+
+def read_grid(
+    picture: Picture, grid: Grid, skins: Sequence[Skin] | None = None, mines: int | None = None
+) -> Reading:
+    """Reads a grid whose place is known. Raises NoBoard if it is no Minesweeper board."""
+    looks, which = measure_board(picture, grid)
+    matches = recognise(picture, grid, looks, which, load_skins() if skins is None else skins)
+    notes = []
+    if matches:
+        skin, board = matches[0].skin, _within_rules(read_cells(looks, which, matches[0].theme))
+    else:
+        skin, board = None, Board(read_unfamiliar(looks, which))
+        if not obeys_rules(board):
+            raise NoBoard(f"The grid matches no skin, and its numbers break the rules. {LEARN_HINT}")
+        notes.append("This look is unfamiliar, so it was read by shapes and the rules alone.")
+    unknown = np.count_nonzero(board.cells == Cell.UNREADABLE)
+    if unknown > board.cells.size / 2 or (board.cells == 0).all():
+        raise NoBoard("Too little of the grid looks like a game of Minesweeper.")
+    counter = read_counter(picture, grid, skin.look.counter if skin else None)
+    if mines is not None:
+        board = board.with_total(mines, Source.GIVEN)
+    elif (total := total_from(counter, board)) is not None and _allows(board, total):
+        board = board.with_total(total, Source.READ)
+    return Reading(grid, board, state_of(board), skin, tuple(notes), counter)
+
+
+def read_cells(looks: Looks, which: NDArray[np.intp], theme: Theme) -> Values:
+    values = classify(looks, theme)
+    if (values == Cell.MINE).any() and any(tile.only_lost for tile in theme.tiles):
+        values = classify(looks, theme, lost=True)
+    return values[which]
+
+
+def state_of(board: Board) -> State:
+    """A game is won once every cell left covered must be a mine."""
+    cells, covered = board.cells, board.covered
+    if ((cells == Cell.MINE) | (cells == Cell.CROSSED_FLAG)).any():
+        return State.LOST
+    if covered.all():
+        return State.FRESH
+    if (cells == Cell.UNREADABLE).any() or not covered.any():
+        return State.PLAYING
+    numbers = cells <= 8
+    if (around(covered)[numbers] != cells[numbers]).any():
+        return State.PLAYING
+    if board.mines is not None and board.source != Source.ASSUMED:
+        return State.WON if np.count_nonzero(covered) == board.mines else State.PLAYING
+    # With no total, a cell that no number touches counts as a mine only if it is flagged.
+    unsettled = covered & (around(numbers) == 0) & (cells != Cell.FLAG)
+    return State.PLAYING if unsettled.any() else State.WON
+
+
+def _allows(board: Board, total: int) -> bool:
+    return bool(board.covered.all()) or obeys_rules(board.with_total(total))
+
+
+def _within_rules(cells: Values) -> Board:
+    """The board, less the few cells that cannot be what they seem, such as one held down by the mouse."""
+    covered = cells == Cell.COVERED
+    beside = around(np.ones_like(covered), diagonals=False)
+    cells[(cells == 0) & (around(covered, diagonals=False) == beside)] = Cell.UNREADABLE
+    if not (cells <= 8).any():
+        return Board(cells)
+    for doubts in range(MOST_DOUBTS + 1):
+        try:
+            check_rules(Board(cells))
+            break
+        except ImpossibleBoard as error:
+            height, width = cells.shape
+            on_edge = any(row in (0, height - 1) or column in (0, width - 1) for row, column in error.cells)
+            # Numbers on the edge that want more mines are the sign of a board that goes on.
+            if doubts == MOST_DOUBTS or on_edge:
+                raise NoBoard(f"Part of the board is hidden or changing. {error}") from error
+            for row, column in error.cells:
+                near = cells[row - 1 : row + 2, column - 1 : column + 2]
+                near[(near == 0) | (near == Cell.MINE)] = Cell.UNREADABLE
+                cells[row, column] = Cell.UNREADABLE
+    return Board(cells)
+
+
+def _cut_off(picture: Picture, grid: Grid, skin: Skin | None) -> NoBoard | None:
+    try:
+        check_whole(picture, grid, skin.habits.levels if skin else ())
+    except NoBoard as refusal:
+        return refusal
+    return None
+
+
+def _overlap(grid: Grid, other: Grid) -> bool:
+    shared = grid.box.within(other.box)
+    return min(shared.width, shared.height) > grid.pitch

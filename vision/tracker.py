@@ -1,0 +1,130 @@
+"""Follows a board from frame to frame during live play."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from solver.board import Board, Cell, Position, positions
+from vision.cells import Looks, cut_cells, measure, measure_board
+from vision.classify import classify
+from vision.discovery import discover, has_news, still_unknown, teach
+from vision.examples import UNFAMILIAR, with_examples
+from vision.grid import Box, Picture
+from vision.habits import Habits
+from vision.reader import Reading
+from vision.recognise import best_theme, has_red_panel
+from vision.skins import Look, Skin
+from vision.theme import Theme
+
+MOST_IMAGES = 4000
+"""An animation makes new images without end, so the memory is cleared at this many."""
+
+
+class Tracker:
+    """Reads only the cells that changed, and each image of a cell only once.
+
+    Frames have the geometry of the first picture. Unless the skin is built in, new looks are learned
+    as their shape or the rules settle them.
+    """
+
+    def __init__(self, picture: Picture, reading: Reading) -> None:
+        self.grid, self.skin = reading.grid, reading.skin
+        self.grew = False
+        """Whether a learned skin has gained a look."""
+        self._shape = picture.shape
+        self._red_panel = has_red_panel(picture, self.grid)
+        bounds = Box(0, 0, picture.shape[1], picture.shape[0])
+        self._boxes = {
+            cell: self.grid.cell_box(cell).within(bounds).slices for cell in np.ndindex(self.grid.shape)
+        }
+        self._xs = np.clip(np.round(self.grid.col_edges).astype(int), 0, bounds.width)
+        self._ys = np.clip(np.round(self.grid.row_edges).astype(int), 0, bounds.height)
+        looks, which = measure_board(picture, self.grid)
+        if self.skin:
+            self._first_theme = best_theme(self.skin, looks, which)
+        else:
+            self._first_theme = with_examples(UNFAMILIAR, looks[which.ravel()], reading.board.cells.ravel())
+        self._theme = self._first_theme
+        self._learns = self.skin is None or self.skin.learned
+        self._forget()
+
+    def read(self, frame: Picture) -> Board:
+        """The board, with no total. Whatever is not clear is unreadable; nothing is raised."""
+        if frame.shape != self._shape:
+            return Board(np.full(self.grid.shape, Cell.UNREADABLE, np.int8))
+        if len(self._memory) > MOST_IMAGES + len(self._boxes):
+            self._forget()
+        if changed := self._changed(frame):
+            self._frame = frame.copy()
+            self._look_at(frame, changed)
+            if self._learns and has_news(self._theme, self._values[self._which]):
+                self._adopt(discover(self._theme, self._all_looks()[self._which.ravel()], self.grid.shape))
+        cells = self._values[self._which]
+        if self._learns and not self._theme.digit_height and not self._theme.knows(Cell.MINE):
+            cells[cells == Cell.MINE] = (
+                Cell.UNREADABLE
+            )  # until digits are seen, a round glyph may be a number
+        return Board(cells)
+
+    def teach(self, frame: Picture, cell: Position, value: int) -> None:
+        """Fixes the meaning of the look that a cell has in this frame."""
+        self._adopt(teach(self._theme, measure(cut_cells(frame, self.grid, [cell])), value))
+        self._frame = None  # so that the next frame is searched for what follows from it
+
+    def to_skin(self, name: str, habits: Habits) -> Skin:
+        """A skin with everything that has been learned."""
+        if self.skin is None:
+            return Skin(name, Look((self._theme,), red_panel=self._red_panel), habits, learned=True)
+        look = self.skin.look
+        others = tuple(theme for theme in look.themes if theme.name != self._theme.name)
+        return Skin(
+            name, Look((self._theme, *others), look.counter, look.red_panel), habits, True, self.skin.about
+        )
+
+    def unknown(self) -> list[str]:
+        """What has not been met yet, such as "7", "flag" or "a lost game"."""
+        return still_unknown(self._theme) if self._learns else []
+
+    def _forget(self) -> None:
+        self._frame: Picture | None = None
+        self._memory: dict[bytes, int] = {}
+        self._batches: list[Looks] = []
+        self._values = np.zeros(0, np.int8)
+        self._which = np.zeros(self.grid.shape, np.intp)
+
+    def _changed(self, frame: Picture) -> list[Position]:
+        if self._frame is None:
+            return list(self._boxes)
+        difference = cv2.absdiff(frame, self._frame).reshape(len(frame), -1)[:, : 3 * self._xs[-1]]
+        bands = [difference[top:bottom].max(axis=0, initial=0) for top, bottom in pairwise(self._ys)]
+        starts = np.minimum(3 * self._xs[:-1], difference.shape[1] - 1)
+        changed: NDArray[np.bool_] = np.maximum.reduceat(np.array(bands), starts, axis=1) > 0
+        return positions(changed)
+
+    def _look_at(self, frame: Picture, cells: list[Position]) -> None:
+        new = []
+        for cell in cells:
+            count = len(self._memory)
+            self._which[cell] = self._memory.setdefault(frame[self._boxes[cell]].tobytes(), count)
+            if len(self._memory) > count:
+                new.append(cell)
+        if new:
+            looks = measure(cut_cells(frame, self.grid, new))
+            self._batches.append(looks)
+            self._values = np.concatenate([self._values, classify(looks, self._theme)])
+
+    def _all_looks(self) -> Looks:
+        if len(self._batches) > 1:
+            self._batches = [Looks.joined(self._batches)]
+        return self._batches[0]
+
+    def _adopt(self, theme: Theme) -> None:
+        if theme is not self._theme:
+            self._theme = theme
+            self.grew = self.skin is not None and self.skin.learned and theme != self._first_theme
+            if self._batches:
+                self._values = classify(self._all_looks(), theme)

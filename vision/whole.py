@@ -1,0 +1,94 @@
+"""Whether a grid is a whole board, or only the part that the screen's edge or another window leaves."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.dividers import Lines, strengths_at, upright_edges
+from vision.errors import NoBoard
+from vision.grid import Grid, Picture
+
+SIDES = ("right", "left", "bottom", "top")
+_OPPOSITE = (1, 0, 3, 2)
+
+
+@dataclass(frozen=True)
+class _Side:
+    """The picture turned so that one side of the grid is on the right."""
+
+    picture: Picture
+    xs: Lines
+    ys: Lines
+
+    @property
+    def pitch(self) -> float:
+        return float(self.xs[-1] - self.xs[-2])
+
+    @property
+    def room(self) -> float:
+        """Between the grid and the picture's edge, in cells."""
+        return float(self.picture.shape[1] - self.xs[-1]) / self.pitch
+
+    def cells_go_on(self) -> bool:
+        """Whether the lines between rows run on past the last column, as strongly as before it."""
+        if self.room < 0.25:
+            return False
+        middles = np.array([self.xs[-2], self.xs[-1]]) + 0.24 * self.pitch
+        edges = upright_edges(self.picture.transpose(1, 0, 2), middles, 0.18 * self.pitch, parts=2)
+        lines = self.ys[1:-1]
+        inside, outside = strengths_at(edges, lines, 0.13 * self.pitch)
+        between = np.sort(strengths_at(edges, (self.ys[1:] + self.ys[:-1]) / 2, 0.1 * self.pitch)[1])
+        floor = max(0.45 * float(np.percentile(inside, 30)), 1.5 * float(between[len(between) // 2]), 2.5)
+        shown = outside >= floor
+        run = min(5, len(shown))
+        return bool(shown.mean() >= 0.7 or (np.convolve(shown, np.ones(run), "valid") == run).any())
+
+    def long_edge(self, beyond: float) -> bool:
+        """Whether a straight edge runs along this side, up to `beyond` cells out, and past its corners."""
+        ends = [self.ys[0] - 0.6 * self.pitch, self.ys[-1] + 0.6 * self.pitch]
+        seen = [end for end in ends if -0.2 * self.pitch < end < len(self.picture) + 0.2 * self.pitch]
+        if not seen:
+            return False
+        edges = upright_edges(self.picture, np.array(seen), 0.7 * self.pitch).min(axis=0)
+        first, last = self.xs[-1] - 0.35 * self.pitch, self.xs[-1] + beyond * self.pitch
+        return bool((edges[round(first) : round(last) + 1] > 6).any())
+
+
+def check_whole(picture: Picture, grid: Grid, levels: tuple[tuple[int, int, int], ...] = ()) -> None:
+    """Raises NoBoard if the board seems to go on. `levels` are the game's standard sizes."""
+    sides = _sides(picture, grid)
+    tight = [side.room < 0.25 for side in sides]
+    for index, side in enumerate(sides):
+        other = sides[_OPPOSITE[index]]
+        cut = side.cells_go_on()
+        # Cut exactly between two cells, a board shows only by lacking the margin of its other side.
+        if not cut and not _cannot_be_longer(grid, levels, across=index < 2):
+            cropped = all(tight[2:] if index < 2 else tight[:2])
+            if tight[index]:
+                cut = other.room > 0.45 and not cropped
+            else:
+                cut = side.long_edge(0.16) and not other.long_edge(0.6) and other.room >= 0.25
+        if cut:
+            cause = "the edge of the picture" if side.room < 1 else "something in front of it"
+            raise NoBoard(
+                f"The board is cut off at the {SIDES[index]} by {cause}. Bring all of it into view."
+            )
+
+
+def _cannot_be_longer(grid: Grid, levels: tuple[tuple[int, int, int], ...], across: bool) -> bool:
+    """Whether the size is a level's, and is not part of a larger level's."""
+    length, breadth = grid.shape[::-1] if across else grid.shape
+    lengths = [level[not across] for level in levels if level[across] == breadth]
+    return bool(lengths) and length == max(lengths)
+
+
+def _sides(picture: Picture, grid: Grid) -> list[_Side]:
+    near = grid.box.grown(round(1.5 * grid.pitch))
+    picture, grid = picture[near.slices], grid.shifted(-max(near.x, 0), -max(near.y, 0))
+    xs, ys = np.array(grid.col_edges), np.array(grid.row_edges)
+    sides = []
+    for view, along, across in ((picture, xs, ys), (picture.transpose(1, 0, 2), ys, xs)):
+        sides += [_Side(view, along, across), _Side(view[:, ::-1], view.shape[1] - along[::-1], across)]
+    return sides
