@@ -1,0 +1,80 @@
+"""Boards and advice as they are printed."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+if TYPE_CHECKING:
+    from solver.advice import Advice
+    from solver.board import Board, Position
+
+# Every mark has a letter of its own, so nothing is lost without colour.
+_STYLES = {
+    "0": "dim", "1": "bright_blue", "2": "green", "3": "bright_red", "4": "magenta", "5": "yellow", "6": "cyan",
+    "7": "bold", "8": "bold", "F": "bold red", "?": "bold", "*": "bold red", "X": "bold red", "#": "reverse",
+    "S": "bold black on green", "M": "bold white on red", "W": "bold white on magenta", "G": "bold black on yellow",
+}  # fmt: skip
+_MEANINGS = {"S": "safe", "M": "mine", "W": "wrong flag", "G": "best guess", "#": "unreadable"}
+_MOST_COLOURED = 10_000  # cells; styling more takes seconds
+
+
+def board_text(board: Board, advice: Advice | None = None) -> Text:
+    """The board with rows and columns numbered from 1, and a key to the marks on it."""
+    marks = _marks(advice) if advice else {}
+    rows = [[marks.get((y, x), symbol) for x, symbol in enumerate(row)] for y, row in enumerate(board.rows)]
+    margin = len(str(board.height))
+    text = Text()
+    for line in _ruler(board.width):
+        text.append(f"{'':{margin}}  {line}\n", "dim")
+    for number, row in enumerate(rows, 1):
+        text.append(f"{number:>{margin}} ", "dim")
+        if board.cells.size > _MOST_COLOURED:
+            text.append(" " + " ".join(row))
+        else:
+            text.append_tokens(
+                token for symbol in row for token in ((" ", None), (symbol, _STYLES.get(symbol)))
+            )
+        text.append("\n")
+    shown = {symbol for row in rows for symbol in row}
+    key = [
+        Text.assemble((mark, _STYLES[mark]), f" {word}") for mark, word in _MEANINGS.items() if mark in shown
+    ]
+    text.append(Text("   ").join(key))
+    text.rstrip()
+    return text
+
+
+def advice_record(advice: Advice) -> dict[str, object]:
+    """Advice as `--json` gives it."""
+    from solver.reasons import explain
+
+    move: dict[str, object] | None = None
+    if advice.move:
+        move = {"cell": list(advice.move.cell), "risk": advice.move.risk, "reason": explain(advice).text}
+        if advice.move.win_chance is not None:
+            move["win_chance"] = advice.move.win_chance
+    return {
+        "safe": [list(cell) for cell in advice.safe],
+        "certain_mines": [list(cell) for cell in advice.certain_mines],
+        "probabilities": [
+            [None if math.isnan(p) else p for p in row] for row in advice.probabilities.tolist()
+        ],
+        "exact": bool(advice.exact),
+        "move": move,
+    }
+
+
+def _marks(advice: Advice) -> dict[Position, str]:
+    marks = dict.fromkeys(advice.safe, "S") | dict.fromkeys(advice.certain_mines, "M")
+    if advice.move and not advice.move.proven:
+        marks[advice.move.cell] = "G"
+    return marks | dict.fromkeys(advice.wrong_flags, "W")
+
+
+def _ruler(width: int) -> list[str]:
+    """Column numbers, written downwards."""
+    numbers = [f"{column:>{len(str(width))}}" for column in range(1, width + 1)]
+    return [" ".join(digits) for digits in zip(*numbers, strict=True)]
