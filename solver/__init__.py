@@ -9,6 +9,7 @@ from solver.levels import Level, parse_level
 
 if TYPE_CHECKING:
     from solver.advice import Advice, Move, advise
+    from solver.no_guess import no_guess_layout
 
 __all__ = [
     "Advice",
@@ -23,11 +24,12 @@ __all__ = [
     "Start",
     "State",
     "advise",
+    "no_guess_layout",
     "parse_level",
 ]
 
 # These are imported on first use, so that the board model alone does not load Numba.
-_HOMES = {"Advice": "advice", "Move": "advice", "advise": "advice"}
+_HOMES = {"Advice": "advice", "Move": "advice", "advise": "advice", "no_guess_layout": "no_guess"}
 
 
 def __getattr__(name: str) -> Any:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solver.analysis import PRIOR_DENSITY, Analysis
-from solver.board import BoardError, Position, Start, positions
+from solver.board import BoardError, Position, Start
 from solver.engine.space import COVERED
 from solver.estimate import local_risks, mended_risks
 from solver.guessing import Guess, best_guess, lowest_risk
@@ -57,9 +57,9 @@ def _counted_risks(analysis: Analysis) -> NDArray[np.float64]:
 
 def _guess_at_random(analysis: Analysis) -> Guess:
     cells = analysis.unpadded(analysis.cells)
-    choices = positions(cells == COVERED)
+    choices = np.flatnonzero(cells == COVERED)
     random = np.random.default_rng(zlib.crc32(cells.tobytes()))  # the same position, the same move
-    return Guess(choices[random.integers(len(choices))], "it was picked at random")
+    return Guess(divmod(int(random.choice(choices)), cells.shape[1]), "it was picked at random")
 
 
 def _guess_by_rules(analysis: Analysis) -> Guess:

@@ -11,7 +11,7 @@ from solver.board import Board
 
 # Between them, these reach every kernel.
 _SAMPLES = (
-    ("best", ["1....", ".....", ".....", "....."], 6),
+    ("best", ["1.......", "........", "........", "........"], 8),
     ("best", ["1..", "..."], 2),
     ("rules", ["1."], 1),
 )

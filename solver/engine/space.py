@@ -30,8 +30,14 @@ MAX_STEPS = 2 * MAX_STATES + 100
 MAX_WEIGHTS = 8_000_000
 TABLE_SIZE = 1 << 21
 SLOTS = 20
+MAX_LAYOUTS = 20_000  # in an endgame
+MAX_ENDGAME_CELLS = 62  # a layout is the bits of one integer
+MEMO_SIZE = 1 << 16
+MAX_RATED = 64  # guesses that one lookahead compares
+FEATURES = 28
 
 _LIST = MAX_CELLS + 24
+_DEPTH = MAX_ENDGAME_CELLS + 2
 
 _FIELDS = [
     # The position
@@ -96,6 +102,44 @@ _FIELDS = [
     ("log_scale", "f8"),
     ("log_layouts", "f8"),
     ("group_risk", "f8", _LIST),
+    # 50/50s (fifties.py)
+    ("risk", "f8", MAX_PADDED),  # of the real position, while imagined ones are counted
+    ("colour", "i1", MAX_PADDED),
+    ("pattern", "i8", 10),
+    ("in_fifty", "f8", MAX_PADDED),
+    ("against_fifty", "f8", MAX_PADDED),
+    # Lookahead (lookahead.py)
+    ("region_size", "i4", MAX_PADDED),
+    ("on_frontier", "u1", MAX_PADDED),
+    ("candidates", "i8", _LIST),
+    ("promise", "f8", _LIST),
+    ("rated_count", "i8"),
+    ("rated", "i8", MAX_RATED),
+    ("scores", "f8", MAX_RATED),
+    ("features", "f8", (MAX_RATED, FEATURES)),
+    # Endgame (layouts.py, endgame.py)
+    ("layout_count", "i8"),
+    ("layouts", "i8", 2 * MAX_LAYOUTS),
+    ("layout_state", "i8", 2 * MAX_LAYOUTS),
+    ("layout_mines", "i8", 2 * MAX_LAYOUTS),
+    ("endgame_size", "i8"),
+    ("endgame_cells", "i8", _DEPTH),
+    ("shows", "u1", (_DEPTH, MAX_LAYOUTS)),
+    ("fingerprint", "i8", MAX_LAYOUTS),
+    ("pool", "u2", (_DEPTH, MAX_LAYOUTS)),
+    ("set_start", "i8", _DEPTH),
+    ("set_size", "i8", _DEPTH),
+    ("set_key", "i8", _DEPTH),
+    ("to_beat", "i8", _DEPTH),
+    ("best_wins", "i8", _DEPTH),
+    ("click", "i8", _DEPTH),
+    ("click_wins", "i8", _DEPTH),
+    ("telling", "i8", _DEPTH),  # as bits, the cells that may still show more than one number
+    ("survivors", "i4", (_DEPTH, _DEPTH)),
+    ("outcome", "i8", _DEPTH),
+    ("outcome_start", "i4", (_DEPTH, 12)),
+    ("search", "i8"),
+    ("memo", "i8", (MEMO_SIZE, 4)),
 ]
 _RECORD = np.dtype(_FIELDS, align=True)
 
