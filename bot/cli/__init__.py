@@ -42,6 +42,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
         words.insert(0, "play")
+    if "--region" in words[:-1]:  # argparse would take a negative origin for an option
+        at = words.index("--region")
+        words[at : at + 2] = [f"--region={words[at + 1]}"]
     args = build_parser().parse_args(words)
     out = Output(as_json=getattr(args, "json", False))
     try:

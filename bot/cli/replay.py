@@ -1,14 +1,39 @@
-"""Not built yet."""
+"""Run a recorded game through the reader and solver again."""
+
+from __future__ import annotations
 
 import argparse
+from pathlib import Path
 
+from bot.cli.options import add_json
 from bot.cli.output import Output
-from bot.errors import BotError
+
+SHOWN = 20
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    pass
+    parser.add_argument("folder", type=Path, metavar="DIR", help="a folder written by `play --record`")
+    add_json(parser)
 
 
 def run(args: argparse.Namespace, out: Output) -> int:
-    raise BotError("This command is not built yet.")
+    from bot.cli.render import board_text
+    from bot.play.replay import recorded_games, replay
+    from vision.skins import load_skins
+
+    games, skins = recorded_games(args.folder), load_skins(out.say)
+    out.prepare_solver()
+    status = 0
+    for game in games:
+        result = replay(game, skins)
+        differences = result.differences
+        out.record(
+            {"game": str(game), "frames": result.frames, "clicks": result.clicks, "differences": differences}
+        )
+        out.show(f"{game}: {result.frames} frames, {result.clicks} clicks, {len(differences)} differences.")
+        for difference in differences[:SHOWN]:
+            out.show(difference)
+        if result.last:
+            out.show(board_text(result.last))
+        status |= bool(differences)
+    return status

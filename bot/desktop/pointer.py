@@ -58,6 +58,17 @@ class DesktopPointer:
         if keys == "esc":
             self._own_escape_until = time.perf_counter() + OWN_ESCAPE
 
+    def can_move(self) -> bool:
+        """Nudges the pointer and puts it back."""
+        x, y = start = self.position()
+        for target in ((x + 8, y + 8), (x - 8, y - 8), (x + 8, y - 8), (x - 8, y + 8)):
+            self._gui.moveTo(*target)
+            time.sleep(0.05)
+            if moved := _near(self.position(), target):
+                break
+        self._gui.moveTo(*start)
+        return moved
+
     def interruption(self) -> str | None:
         place = self.position()
         if place in self._gui.FAILSAFE_POINTS:

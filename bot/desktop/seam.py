@@ -43,6 +43,23 @@ class Pointer(Protocol):
         """What the person has done to stop the bot since the last call, as a sentence."""
 
 
+class View(Protocol):
+    """Where the dry run shows its marks: on the game itself, or in a window beside it."""
+
+    on_the_game: bool
+
+    def show(self, area: Box, frame: Picture, marks: Picture) -> None:
+        """`frame` is the part `area` of the screen. `marks` has its size and an alpha of 0 or 255."""
+
+    def hide(self) -> None: ...
+
+    def covers(self) -> Box | None:
+        """The part of the screen that the view's own window hides."""
+
+    def is_open(self) -> bool:
+        """Handles the window's events, and says whether the person has left it open."""
+
+
 class Clock(Protocol):
     """The `time` module is one."""
 

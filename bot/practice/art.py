@@ -95,7 +95,12 @@ def tile(value: int, pitch: int, hit: bool = False) -> Picture:
         sketch.line((5.8, 5.6, 6.6, 4, 9.4, 4, 10.2, 5.6, 9.8, 7, 8, 8.4, 8, 9.4), BLACK, 1.6)
         sketch.disc(8, 12, 1.1, BLACK)
     elif value in (Cell.MINE, Cell.CROSSED_FLAG):
-        for spike in ((2.5, 8.5, 14.5, 8.5), (8.5, 2.5, 8.5, 14.5), (4.5, 4.5, 12.5, 12.5), (4.5, 12.5, 12.5, 4.5)):
+        for spike in (
+            (2.5, 8.5, 14.5, 8.5),
+            (8.5, 2.5, 8.5, 14.5),
+            (4.5, 4.5, 12.5, 12.5),
+            (4.5, 12.5, 12.5, 4.5),
+        ):
             sketch.line(spike, BLACK, 1)
         sketch.disc(8.5, 8.5, 4.6, BLACK)
         sketch.disc(7, 7, 1.1, WHITE)

@@ -9,11 +9,11 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
+from solver.no_guess import no_guess_layout
 
 from solver.board import Cell, Position, Start, State
 from solver.game import Game
 from solver.levels import Level
-from solver.no_guess import no_guess_layout
 
 MARKS = (Cell.COVERED, Cell.FLAG, Cell.QUESTION)
 

@@ -21,7 +21,12 @@ class MemoryDesktop:
     scale = 1.0
 
     def __init__(
-        self, level: Level, pitch: int = 24, no_guess: bool = False, reveal_delay: float = 0.0, seed: int | None = None
+        self,
+        level: Level,
+        pitch: int = 24,
+        no_guess: bool = False,
+        reveal_delay: float = 0.0,
+        seed: int | None = None,
     ) -> None:
         self.time = 0.0
         self.game = PracticeGame(level, self.perf_counter, no_guess, reveal_delay, seed)

@@ -68,10 +68,13 @@ class PracticeWindow:
         level, window = self.game.level, self.window
         wanted = 24 if sys.platform == "darwin" else max(round(window.winfo_fpixels("1i") / 96), 1) * 24
         fits = min(
-            window.winfo_screenwidth() // (level.width + 2), (window.winfo_screenheight() - 60) // (level.height + 5)
+            window.winfo_screenwidth() // (level.width + 2),
+            (window.winfo_screenheight() - 60) // (level.height + 5),
         )
         if fits < SMALLEST_PITCH:
-            raise BotError(f"A {level.width}x{level.height} board does not fit this screen. Choose a smaller one.")
+            raise BotError(
+                f"A {level.width}x{level.height} board does not fit this screen. Choose a smaller one."
+            )
         return min(wanted, fits)
 
     def _press(self, event: tkinter.Event) -> None:

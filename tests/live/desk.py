@@ -65,7 +65,9 @@ class Desk:
 
     def run(self, *command, check=True):
         words = [str(word) for word in command]
-        return subprocess.run(words, env=self.env, capture_output=True, text=True, check=check, timeout=120).stdout
+        return subprocess.run(
+            words, env=self.env, capture_output=True, text=True, check=check, timeout=120
+        ).stdout
 
     def xdotool(self, *words):
         return self.run("xdotool", *words)
@@ -79,8 +81,12 @@ class Desk:
         return found.split()[-1]
 
     def geometry(self, window):
-        lines = dict(line.strip().partition(":")[::2] for line in self.run("xwininfo", "-id", window).splitlines())
-        return [int(lines[key]) for key in ("Absolute upper-left X", "Absolute upper-left Y", "Width", "Height")]
+        lines = dict(
+            line.strip().partition(":")[::2] for line in self.run("xwininfo", "-id", window).splitlines()
+        )
+        return [
+            int(lines[key]) for key in ("Absolute upper-left X", "Absolute upper-left Y", "Width", "Height")
+        ]
 
     def screenshot(self):
         with mss.MSS(display=self.env["DISPLAY"]) as capture:
@@ -98,7 +104,12 @@ class Desk:
 
     def start_bot(self, *words):
         return self.start(
-            sys.executable, ROOT / "run_bot.py", *words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+            sys.executable,
+            ROOT / "run_bot.py",
+            *words,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
         )
 
     def bot(self, *words, seconds=240):

@@ -1,0 +1,84 @@
+"""What a person sees of a run of games: a status line, each result and the summary."""
+
+from __future__ import annotations
+
+import contextlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from rich.text import Text
+
+from bot.cli.output import Output, describe
+from bot.play.recording import Reporter
+from bot.play.settings import Observer
+from bot.play.stops import Outcome
+from solver.board import Board
+from vision.errors import VisionError
+from vision.grid import Picture
+
+
+class Scoreboard(Observer):
+    def __init__(self, out: Output) -> None:
+        self._out = out
+        self._board: Board | None = None
+        self.results: Counter[str] = Counter()
+        self._won_seconds = 0.0
+        self.reporter = Reporter()
+
+    def say(self, message: str) -> None:
+        self._out.say(message)
+
+    def saw(self, frame: Picture, board: Board) -> None:
+        self._board = board
+
+    def ended(self) -> None:
+        self._board = None
+
+    def __rich__(self) -> Text:
+        """The status line. Its own thread asks for it a few times a second, so play does not pay for it."""
+        board = self._board
+        doing = (
+            "looking for a board"
+            if board is None
+            else f"{board.opened.sum()} of {board.cells.size} cells open"
+        )
+        return Text(
+            f"Game {self.results.total() + 1}: {doing}. Won {self.results['won']}, lost {self.results['lost']}. "
+            "Move the mouse or press Esc to stop."
+        )
+
+    def follow(self, outcomes: Iterable[Outcome]) -> int:
+        """Reports each game as it ends, and returns the exit status."""
+        status = 0
+        with self._status_line():
+            for outcome in outcomes:
+                self._report(outcome)
+                status = outcome.exit_status
+        if finished := self.results["won"] + self.results["lost"]:
+            won = self.results["won"]
+            speed = f", in {self._won_seconds / won:.1f} s a win" if won else ""
+            self._out.say(f"Won {won} of {finished} ({won / finished:.0%}){speed}.")
+        return status
+
+    @contextlib.contextmanager
+    def _status_line(self) -> Iterator[None]:
+        with self._out.messages.status(self, refresh_per_second=5):
+            yield
+
+    def _report(self, outcome: Outcome) -> None:
+        self.results[outcome.result] += 1
+        self._won_seconds += outcome.seconds if outcome.result == "won" else 0
+        self._out.record(outcome.record())
+        if outcome.stop:
+            (self._out.error if outcome.exit_status == 1 else self._out.say)(outcome.reason)
+        else:
+            self._out.show(
+                f"Game {self.results.total()}: {outcome.result} in {outcome.seconds:.1f} s "
+                f"(clicks: {outcome.clicks}, guesses: {outcome.guesses}). {outcome.reason}"
+            )
+        if outcome.exit_status == 1:
+            try:
+                if folder := self.reporter.save(outcome.reason):
+                    self._out.say(f"The board's picture and its reading are in {folder}")
+            except (OSError, VisionError) as error:
+                self._out.say(f"No bug report could be saved. {describe(error)}")

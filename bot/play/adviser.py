@@ -1,0 +1,83 @@
+"""Asks the solver, with the mine total that deserves trust."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from bot.play.belief import FLAG, Cells, Mask, beside, spread
+from bot.play.settings import Settings
+from solver.advice import Advice, advise
+from solver.board import Board, ImpossibleBoard, Position, Source
+from vision.habits import Habits
+
+
+class Plan:
+    """Advice as masks over the board."""
+
+    def __init__(self, advice: Advice) -> None:
+        self.advice = advice
+        self.safe = self._mask(advice.safe)
+        self.mines = self._mask(advice.certain_mines)
+
+    @cached_property
+    def zeros(self) -> Mask:
+        """Safe cells that are sure to start an opening."""
+        return self.safe & ~beside(~self.safe & ~self.advice.board.opened)
+
+    @cached_property
+    def chords(self) -> Mask:
+        """Cells beside a flag that may be wrong. Once open, a click on one could chord onto a mine."""
+        return beside((self.advice.board.cells == FLAG) & ~self.mines)
+
+    def opened_by(self, clicked: Mask) -> Mask:
+        """The cells that these clicks are sure to uncover."""
+        if not (clicked & self.zeros).any():
+            return clicked
+        return clicked | (beside(spread(clicked, through=self.zeros)) & self.safe)
+
+    def _mask(self, cells: tuple[Position, ...]) -> Mask:
+        mask = np.zeros(self.advice.board.cells.shape, bool)
+        if cells:
+            mask[tuple(np.transpose(cells))] = True
+        return mask
+
+
+class Adviser:
+    def __init__(self, seen: Board, habits: Habits, settings: Settings, say: Callable[[str], None]) -> None:
+        """`seen` carries the total that the game's counter gave, if any."""
+        self._strategy, self._start, self._say = settings.strategy, habits.first_click, say
+        self._plan: Plan | None = None
+        self.total, self.source = seen.mines, seen.source
+        levels = [mines for *size, mines in habits.levels if sorted(size) == sorted(seen.cells.shape)]
+        if settings.mines is not None:
+            self.total, self.source = settings.mines, Source.GIVEN
+            if seen.mines not in (None, settings.mines):
+                say(
+                    f"You gave {settings.mines} mines, but the counter says {seen.mines}. Neither is relied on."
+                )
+                self.source = Source.ASSUMED
+        elif seen.mines is None and levels:
+            self.total, self.source = levels[0], Source.ASSUMED
+
+    def describe_total(self) -> str:
+        if self.total is None:
+            return "mine total unknown"
+        return f"{self.total} mines ({self.source})"
+
+    def plan(self, cells: Cells) -> Plan:
+        if self._plan is None or not np.array_equal(cells, self._plan.advice.board.cells):
+            self._plan = Plan(self._advise(Board(cells)))
+        return self._plan
+
+    def _advise(self, board: Board) -> Advice:
+        try:
+            advice = advise(board.with_total(self.total, self.source), self._strategy, self._start)
+        except ImpossibleBoard:
+            advice = advise(board, self._strategy, self._start)
+        if self.total is not None and advice.board.mines is None:
+            self._say(f"This board cannot hold {self.describe_total()}. Going on without a total.")
+            self.total, self.source = None, Source.NONE
+        return advice
