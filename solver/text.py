@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 import unicodedata
-from itertools import groupby
+from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,9 +14,7 @@ from solver.levels import MAX_CELLS, check_size
 
 MAX_BYTES = 40 * MAX_CELLS
 
-_HEADER = re.compile(
-    r"(\d{1,12})[x\N{MULTIPLICATION SIGN}](\d{1,12})(?:[x/\N{MULTIPLICATION SIGN}](-?\d{1,12}))?", re.I
-)
+_HEADER = re.compile(r"(\d{1,12})[xX\xd7](\d{1,12})(?:[xX\xd7/](-?\d{1,12}))?")
 _SEPARATORS = re.compile(r"[\s,;|\"'\[\]\x1a\u200b\ufeff]+")
 _CELLS = "012345678.FfHhMm?*#Xx"
 # Programs disagree on whether M and m are flagged. It does not matter, since a flag is no evidence.
@@ -103,29 +101,27 @@ def _mine_file(header: re.Match[str], number: int, lines: list[_Line], mines: in
 
 
 def _bare_rows(lines: list[_Line]) -> list[_Line]:
-    clean = [line for line in lines if not line.strays]
-    if not clean and all(map(_is_words, lines)):
-        raise BoardError(
-            "There is no board here. Write a line for each row: 0 to 8, . for covered, F for a flag."
-        )
-    # A line of dashes is decoration, unless dashes may be what this board writes for covered.
-    dashes_are_cells = not any(set(line.cells) & set(".Hh") for line in clean)
-    lines = [
-        line for line in lines if not _is_words(line) or (dashes_are_cells and _RULE.fullmatch(line.cells))
-    ]
-    lines = _without_captions(lines)
-    width = len(lines[0].cells)
-    for count, line in enumerate(lines, 1):
-        if count * len(line.cells) > MAX_CELLS and len(line.cells) == width:
-            raise BoardError(f"Line {line.number}: the board is too large. The limit is {MAX_CELLS:,} cells.")
-    usual = max(groupby(sorted(len(line.cells) for line in lines)), key=lambda group: len(list(group[1])))[0]
-    for line in lines:
-        if len(line.cells) != usual:
-            other = next(other for other in lines if len(other.cells) == usual)
-            raise BoardError(
-                f"Line {line.number} has {len(line.cells)} cells, but line {other.number} has {usual}."
-            )
-    return lines
+    rows = _without_captions([line for line in lines if not _is_words(line)])
+    if not rows:
+        raise BoardError("There is no board here. Write a line for each row, with . for a covered cell.")
+    width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
+    usual = next(row for row in rows if len(row.cells) == width)
+    for count, row in enumerate(rows, 1):
+        if (found := len(row.cells)) != width:
+            raise BoardError(f"Line {row.number} has {found} cells, but line {usual.number} has {width}.")
+        if count * width > MAX_CELLS:
+            raise BoardError(f"Line {row.number}: the board is too large. The limit is {MAX_CELLS:,} cells.")
+    has_covered = any(symbol in row.cells for row in rows for symbol in ".Hh")
+
+    def may_be_a_row(line: _Line) -> bool:
+        if _RULE.fullmatch(line.cells):  # decoration, unless it is how this board writes covered cells
+            return not has_covered
+        among_rows = rows[0].number < line.number < rows[-1].number
+        return among_rows or (line.strays <= width / 3 and not _DATE.search(line.cells))
+
+    # Such a line is kept so that its strays are reported. Dropping it would shift the rows silently.
+    slips = [line for line in lines if len(line.cells) == width and _is_words(line) and may_be_a_row(line)]
+    return sorted(rows + slips)
 
 
 def _without_captions(lines: list[_Line]) -> list[_Line]:
@@ -141,7 +137,7 @@ def _without_captions(lines: list[_Line]) -> list[_Line]:
 
 
 def _is_words(line: _Line, more_cells: str = "") -> bool:
-    """Whether a line is plainly no row. A row with a slip in it must be reported, never passed over."""
+    """Whether a line looks like a title, a remark or decoration. One stray alone is more likely a slip."""
     strays = [symbol for symbol in line.cells[:200] if symbol not in _CELLS + more_cells]
     if not strays:
         return False

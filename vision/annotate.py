@@ -37,7 +37,8 @@ _YELLOW, _BLUE = (20, 225, 255, 255), (255, 170, 30, 255)
 
 # Four pixels by seven, a hexadecimal digit to a row. No font is this crisp in a 16 px cell.
 _DIGITS = (
-    "6999996", "2622227", "691248F", "E11611E", "999F111", "F8E1196", "688E996", "F122444", "6996996", "6997116",
+    "6999996", "2622227", "691248F", "E11611E", "999F111",
+    "F8E1196", "688E996", "F122444", "6996996", "6997116",
 )  # fmt: skip
 
 
@@ -61,6 +62,17 @@ def annotate(picture: Picture, grid: Grid, advice: Advice, outlined: Iterable[Po
     layer = draw_marks(grid, advice, (picture.shape[0], picture.shape[1]), outlined)
     marked = picture.copy()
     cv2.copyTo(cv2.cvtColor(layer, cv2.COLOR_BGRA2BGR), cv2.extractChannel(layer, 3), marked)
+    return marked
+
+
+def show_differences(picture: Picture, grid: Grid, cells: Iterable[Position]) -> Picture:
+    """A dimmed copy of the picture with a frame round the grid, and these cells bright and framed."""
+    marked = picture // 2
+    thickness = max(round(grid.pitch / 12), 2)
+    cv2.rectangle(marked, tuple(grid.box.grown(thickness)), _BLUE, thickness)
+    for box in map(grid.cell_box, cells):
+        marked[box.slices] = picture[box.slices]
+        cv2.rectangle(marked, tuple(box.grown(1)), _RED, thickness)
     return marked
 
 

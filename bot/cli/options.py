@@ -47,6 +47,16 @@ def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print each result as one line of JSON")
 
 
+def add_mines(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--mines", type=whole_number(0), metavar="N", help="the mine total, flagged ones included"
+    )
+
+
+def add_skin(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--skin", metavar="NAME", help="try only this skin, or `none` to read with no skin")
+
+
 def expand(patterns: Iterable[str | Path]) -> list[Path]:
     """Expands `~` and wildcards, which the Windows shell leaves alone.
 

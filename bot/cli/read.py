@@ -1,14 +1,144 @@
-"""Not built yet."""
+"""Print the board that a screenshot shows."""
+
+from __future__ import annotations
 
 import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
 
+from bot.cli.batch import for_each
+from bot.cli.options import add_json, add_mines, add_skin, expand
 from bot.cli.output import Output
-from bot.errors import BotError
+from bot.cli.render import board_text, summary
+from bot.errors import UsageError
+
+if TYPE_CHECKING:
+    from vision.reader import Reading
+    from vision.skins import Skin
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    pass
+    parser.add_argument("images", nargs="*", metavar="IMAGE", help="screenshots; wildcards are expanded")
+    parser.add_argument("--screen", action="store_true", help="take a screenshot and read that")
+    parser.add_argument("--save", type=Path, metavar="PNG", help="with --screen, keep the screenshot")
+    parser.add_argument(
+        "--write-labels",
+        action="store_true",
+        help="write NAME.json beside each picture, to correct and `check`",
+    )
+    parser.add_argument("--overwrite", action="store_true", help="let --write-labels replace existing labels")
+    parser.add_argument("--format", choices=["mine"], help="print the board as a .mine file")
+    add_mines(parser)
+    add_skin(parser)
+    add_json(parser)
 
 
 def run(args: argparse.Namespace, out: Output) -> int:
-    raise BotError("This command is not built yet.")
+    _check_usage(args)
+    from vision.pictures import load_picture, picture_suffix
+    from vision.reader import read_board
+    from vision.skins import choose_skins
+
+    if args.save:
+        picture_suffix(args.save)
+    skins = choose_skins(args.skin, out.say)
+
+    def read(path: Path) -> None:
+        if args.screen:
+            reading = _read_screen(skins, args, out)
+        else:
+            picture = load_picture(path)
+            out.prepare_solver()
+            reading = read_board(picture, skins, args.mines)
+        if args.write_labels:
+            _write_label(path, reading, args.overwrite, out)
+        _report(path, reading, args.format, out)
+
+    return for_each([args.save or Path("screen")] if args.screen else expand(args.images), out, read)
+
+
+def _check_usage(args: argparse.Namespace) -> None:
+    if bool(args.images) == args.screen:
+        raise UsageError("Name the pictures to read, or give --screen, but not both.")
+    if args.save and not args.screen:
+        raise UsageError(
+            "--save keeps the picture that --screen takes. To draw on a picture, use solve --out."
+        )
+    if args.screen and args.write_labels and not args.save:
+        raise UsageError("A label belongs beside a picture. Add --save NAME.png.")
+    if args.overwrite and not args.write_labels:
+        raise UsageError("--overwrite goes with --write-labels.")
+    if args.format and args.json:
+        raise UsageError("Choose either --format mine or --json.")
+
+
+def _read_screen(skins: list[Skin], args: argparse.Namespace, out: Output) -> Reading:
+    """The largest board on any monitor. A picture is saved even with no board, for a bug report."""
+    from bot.desktop import open_screen
+    from vision.errors import NoBoard
+    from vision.pictures import save_picture
+    from vision.reader import read_board
+
+    with open_screen() as screen:
+        pictures = [screen.grab(monitor) for monitor in screen.monitors()]
+    out.prepare_solver()
+    readings, refusals = {}, []
+    for index, picture in enumerate(pictures):
+        try:
+            readings[index] = read_board(picture, skins, args.mines)
+        except NoBoard as refusal:
+            refusals.append(refusal)
+    best = max(readings, key=lambda index: readings[index].board.cells.size, default=0)
+    if args.save:
+        save_picture(args.save, pictures[best])
+        out.say(f"Saved {args.save}")
+    if not readings:
+        raise refusals[0]
+    if len(readings) > 1:
+        out.say(f"{len(readings)} monitors show a board. This is the largest.")
+    return readings[best]
+
+
+def _report(path: Path, reading: Reading, form: str | None, out: Output) -> None:
+    from solver.text import to_mine
+
+    for note in reading.notes:
+        out.say(f"{path}: {note}")
+    out.record({"file": str(path), "skin": reading.skin and reading.skin.name, **_label(reading)})
+    if form == "mine":
+        out.show(to_mine(reading.board).rstrip())
+        return
+    out.show(summary(path, reading.board, reading))
+    # Bare rows are a text board that `solve` reads.
+    out.show(board_text(reading.board) if out.results.is_terminal else "\n".join(reading.board.rows))
+
+
+def _label(reading: Reading) -> dict[str, object]:
+    board = reading.board
+    return {
+        "state": str(reading.state),
+        "mines": board.mines,
+        "grid": list(reading.grid.box),
+        "rows": board.rows,
+    }
+
+
+def _write_label(picture: Path, reading: Reading, overwrite: bool, out: Output) -> None:
+    from vision.errors import VisionError
+    from vision.labels import label_path, load_table, save_label
+
+    path = label_path(picture)
+    if not path.exists():
+        save_label(path, _label(reading))
+    elif path.samefile(picture):
+        raise VisionError("Its label would have the same name. Rename the picture.")
+    elif not overwrite:
+        out.say(f"Kept {path}, which may hold corrections. --overwrite replaces it.")
+        return
+    else:
+        try:
+            credits = load_table(path)
+        except VisionError:
+            credits = {}
+        save_label(path, credits | _label(reading))
+    out.say(f"Wrote {path}. Compare it with the picture and correct it.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -10,15 +11,35 @@ from rich.text import Text
 if TYPE_CHECKING:
     from solver.advice import Advice
     from solver.board import Board, Position
+    from vision.reader import Reading
 
 # Every mark has a letter of its own, so nothing is lost without colour.
 _STYLES = {
-    "0": "dim", "1": "bright_blue", "2": "green", "3": "bright_red", "4": "magenta", "5": "yellow", "6": "cyan",
-    "7": "bold", "8": "bold", "F": "bold red", "?": "bold", "*": "bold red", "X": "bold red", "#": "reverse",
-    "S": "bold black on green", "M": "bold white on red", "W": "bold white on magenta", "G": "bold black on yellow",
+    "0": "dim", "1": "bright_blue", "2": "green", "3": "bright_red", "4": "magenta", "5": "yellow",
+    "6": "cyan", "7": "bold", "8": "bold", "F": "bold red", "?": "bold", "*": "bold red", "X": "bold red",
+    "#": "reverse", "S": "bold black on green", "M": "bold white on red", "W": "bold white on magenta",
+    "G": "bold black on yellow",
 }  # fmt: skip
 _MEANINGS = {"S": "safe", "M": "mine", "W": "wrong flag", "G": "best guess", "#": "unreadable"}
 _MOST_COLOURED = 10_000  # cells; styling more takes seconds
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def summary(path: Path, board: Board, reading: Reading | None) -> Text:
+    """The line above a board."""
+    facts = [f"{board.width}x{board.height}"]
+    if board.mines is None:
+        facts.append("mine total unknown")
+    else:
+        facts.append(
+            count(board.mines, "mine") + (" (assumed from the size)" if board.source == "assumed" else "")
+        )
+    if reading:
+        facts += [reading.state, f"skin {reading.skin.name}" if reading.skin else "no skin"]
+    return Text(("" if str(path) == "-" else f"{path}: ") + ", ".join(facts), "bold")
 
 
 def board_text(board: Board, advice: Advice | None = None) -> Text:

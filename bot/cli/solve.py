@@ -1,14 +1,168 @@
-"""Not built yet."""
+"""Advise on a screenshot or a text board."""
+
+from __future__ import annotations
 
 import argparse
+import sys
+from contextlib import nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
 
+from bot.cli.batch import for_each
+from bot.cli.options import add_json, add_mines, expand
 from bot.cli.output import Output
-from bot.errors import BotError
+from bot.cli.render import advice_record, board_text, count, summary
+from bot.errors import UsageError
+
+if TYPE_CHECKING:
+    from solver.advice import Advice
+    from solver.board import Board
+    from vision.grid import Grid, Picture
+    from vision.reader import Reading
+
+STANDARD_INPUT = Path("-")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    pass
+    parser.add_argument(
+        "files", nargs="*", metavar="FILE", help="screenshots, .mine files or bare rows; - is standard input"
+    )
+    add_mines(parser)
+    parser.add_argument("--explain", action="store_true", help="give the proof of every certain cell")
+    parser.add_argument("--out", type=Path, metavar="PNG", help="save a picture with the advice drawn on it")
+    add_json(parser)
 
 
 def run(args: argparse.Namespace, out: Output) -> int:
-    raise BotError("This command is not built yet.")
+    if not args.files and sys.stdin.isatty():
+        raise UsageError("Name a screenshot or a text board, or give - and type the rows.")
+    paths = expand(args.files) or [STANDARD_INPUT]
+    if args.out:
+        from vision.pictures import picture_suffix
+
+        picture_suffix(args.out)
+        if len(paths) > 1:
+            raise UsageError("--out saves one picture, so give it one board.")
+        if args.out.exists() and paths[0].exists() and args.out.samefile(paths[0]):
+            raise UsageError("--out would overwrite the board itself. Choose another name.")
+    return for_each(paths, out, lambda path: _solve(path, args, out))
+
+
+@dataclass(frozen=True)
+class _Problem:
+    """A board, and the screenshot that it was read from, if any."""
+
+    board: Board
+    picture: Picture | None = None
+    reading: Reading | None = None
+
+    @property
+    def lost(self) -> bool:
+        return self.reading is not None and self.reading.state == "lost"
+
+
+def _solve(path: Path, args: argparse.Namespace, out: Output) -> None:
+    from solver.reasons import explain, explain_all
+    from vision.annotate import annotate
+    from vision.pictures import save_picture
+
+    problem = _load(path, args.mines, out)
+    advice = _advice(problem)
+    proofs = explain_all(advice) if args.explain else []
+    if args.out:
+        save_picture(args.out, annotate(*_canvas(problem), advice, explain(advice).cells))
+        out.say(f"Saved {args.out}")
+    if out.as_json:
+        explained = {"proofs": [{"text": proof.text, "cells": proof.cells} for proof in proofs]}
+        out.record({"file": str(path), **advice_record(advice), **(explained if args.explain else {})})
+        return
+    out.show(summary(path, advice.board, problem.reading))
+    out.show(board_text(advice.board, advice))
+    if proofs:
+        out.show("\n".join(f"{number}. {proof.text}" for number, proof in enumerate(proofs, 1)))
+    out.show("The game is lost." if problem.lost else f"{_findings(advice)}\n{explain(advice).text}")
+
+
+def _load(path: Path, mines: int | None, out: Output) -> _Problem:
+    """The content tells a picture from text. The file is opened only once, since it may be a pipe."""
+    from solver import text
+    from solver.board import BoardError
+    from vision import pictures
+
+    if path.is_dir():
+        raise BoardError(f"{path} is a folder. Name the files in it, such as {path / '*.png'}")
+    with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else open(path, "rb") as file:
+        data = file.read(text.MAX_BYTES + 1)
+        if pictures.is_picture(data):
+            return _read(pictures.decode_picture(data + file.read(pictures.MAX_BYTES), str(path)), mines, out)
+    board = text.parse_board(data, mines)
+    out.prepare_solver()
+    return _Problem(board)
+
+
+def _read(picture: Picture, mines: int | None, out: Output) -> _Problem:
+    from solver.board import Source
+    from vision.reader import read_board
+    from vision.skins import load_skins
+
+    out.prepare_solver()
+    reading = read_board(picture, load_skins(out.say), mines)
+    for note in reading.notes:
+        out.say(note)
+    board = reading.board
+    for *size, total in reading.skin.habits.levels if reading.skin else ():
+        if board.mines is None and sorted(size) == sorted(board.cells.shape):
+            board = board.with_total(total, Source.ASSUMED)
+    return _Problem(board, picture, reading)
+
+
+def _advice(problem: _Problem) -> Advice:
+    import numpy as np
+
+    from solver.advice import Advice, advise
+    from solver.board import Start
+    from solver.reasons import simplest_move
+
+    if problem.lost:
+        return Advice(problem.board, (), (), (), np.full(problem.board.cells.shape, np.nan), False, None)
+    skin = problem.reading and problem.reading.skin
+    return simplest_move(advise(problem.board, start=skin.habits.first_click if skin else Start.SAFE))
+
+
+def _findings(advice: Advice) -> str:
+    from solver.board import Cell, Source
+
+    board = advice.board
+    found = [count(len(advice.safe), "safe cell"), count(len(advice.certain_mines), "certain mine")]
+    if advice.wrong_flags:
+        found.append(count(len(advice.wrong_flags), "wrong flag"))
+    lines = [f"Proven: {', '.join(found)}."]
+    if (board.cells == Cell.UNREADABLE).any():
+        lines.append("Cells shown as # are unreadable: they may be anything, and get no advice.")
+    if advice.move and not advice.move.proven:
+        if board.source in (Source.ASSUMED, Source.NONE):
+            lines.append(
+                "Give the mine total with --mines N: it can prove more, and it makes the risks exact."
+            )
+        elif not advice.exact:
+            lines.append("This board is too tangled to count in full, so the risks are estimates.")
+    return "\n".join(lines)
+
+
+def _canvas(problem: _Problem) -> tuple[Picture, Grid]:
+    """The screenshot, or else the text board drawn in the practice game's look."""
+    import numpy as np
+
+    from bot.practice.art import tile
+    from solver.board import Cell
+    from vision.grid import Grid
+
+    if problem.picture is not None and problem.reading:
+        return problem.picture, problem.reading.grid
+    board = problem.board
+    pitch = 32 if max(board.cells.shape) <= 100 else 16
+    tiles = np.array([tile(value, pitch) for value in range(max(Cell) + 1)])
+    tiles[Cell.UNREADABLE] //= 2
+    picture = tiles[board.cells].swapaxes(1, 2).reshape(board.height * pitch, board.width * pitch, 3)
+    return picture, Grid.even((0, 0, picture.shape[1], picture.shape[0]), board.height, board.width)

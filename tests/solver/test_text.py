@@ -64,7 +64,7 @@ def test_a_given_total_overrides_the_header():
         ("1z.\n1..\n1..\n", "Line 1: 'z'"),
         ("1..\n1..\n1.o\n", "Line 3: 'o'"),
         ("1..\nab.\n1..\n", "Line 2"),
-        ("ab.\n1..\n1..\n", "Line 1"),
+        ("1ab...\n1.....\n1.....\n", "Line 1"),
         ("---\n111\n000\n", "Line 1: '-'"),
         ("..1x\n..1x\n", "Line 1: 'x'"),
         ("3x2x1\nHHH\nHH\n", "Line 3 has 2 cells, but line 1 says 3"),
