@@ -1,0 +1,70 @@
+import json
+
+import pytest
+
+from bot.cli import main
+from solver import benchmark
+
+
+def bench(capsys, *words):
+    assert main(["bench", "--json", *map(str, words)]) == 0
+    return [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+
+
+def test_the_result_depends_on_the_seed_and_not_on_the_jobs(capsys):
+    def result(seed, jobs):
+        (record,) = bench(capsys, "--games", 700, "--seed", seed, "--jobs", jobs)
+        assert record["games"] == 700
+        assert record["ci95"][0] < record["win_rate"] == record["wins"] / 700 < record["ci95"][1]
+        return record["wins"], record["guesses_per_game"]
+
+    assert result(1, 1) == result(1, 2) != result(2, 1)
+
+
+def test_strategies_are_compared_and_charted(capsys, tmp_path):
+    chart = tmp_path / "chart.png"
+    records = bench(capsys, "--level=beginner", "--games=50", "--strategy=rules,best", "--chart", chart)
+    assert [record["strategy"] for record in records] == ["rules", "best"]
+    assert chart.read_bytes().startswith(b"\x89PNG")
+
+
+def test_given_boards_are_played_from_their_first_click(capsys, tmp_path):
+    boards = tmp_path / "boards.txt"
+    boards.write_text("3 2 0 1 001001\n\n3 2 2 0 001001\n4 1 0 0 0001\n")
+    (record,) = bench(capsys, "--boards", boards)
+    assert (record["games"], record["wins"]) == (3, 2)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("3 2 0 0 0010", "line 2: A board of 3x2 has 6 cells"),
+        ("3 2 3 0 001001", "line 2: There is no row 1, column 4"),
+        ("3 2 0 0 00x001", "0 and 1 only"),
+        ("three", "Expected"),
+    ],
+)
+def test_a_bad_line_is_named(capsys, tmp_path, line, message):
+    boards = tmp_path / "boards.txt"
+    boards.write_text(f"2 1 0 0 01\n{line}\n")
+    assert main(["bench", "--boards", str(boards)]) == 1
+    assert message in capsys.readouterr().err
+
+
+def test_an_unknown_strategy_is_wrong_usage(capsys):
+    assert main(["bench", "--strategy", "lucky"]) == 2
+    assert "Choose from" in capsys.readouterr().err
+
+
+def test_ctrl_c_reports_the_games_so_far(capsys, monkeypatch):
+    play_batch, played = benchmark._play_batch, []
+
+    def interrupted_at_the_third(strategy, batch):
+        if len(played) == 2:
+            raise KeyboardInterrupt
+        played.append(play_batch(strategy, batch))
+        return played[-1]
+
+    monkeypatch.setattr(benchmark, "_play_batch", interrupted_at_the_third)
+    assert main(["bench", "--json", "--jobs", "1"]) == 130
+    assert json.loads(capsys.readouterr().out)["wins"] == played[0].wins + played[1].wins

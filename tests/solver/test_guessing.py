@@ -1,0 +1,93 @@
+import json
+
+import numpy as np
+import pytest
+
+from solver import Board, Game, Level, State, advise
+from solver.analysis import shared_analysis
+from solver.engine import outlook
+from solver.guessing import Effort, best_guess
+from tests import needs
+from tests.solver.brute_force import all_layouts, wins_by_click
+
+
+def stuck_boards(level, count, most_covered):
+    """Positions of real games in which nothing is proven safe."""
+    boards, seed = [], 0
+    while len(boards) < count:
+        game, seed = Game(level, seed=seed), seed + 1
+        while game.state in (State.FRESH, State.PLAYING):
+            advice = advise(game.board, "safest")
+            doubtful = game.board.covered.sum() - len(advice.certain_mines)
+            if not advice.safe and game.state == State.PLAYING and doubtful <= most_covered:
+                boards.append(game.board)
+            for cell in advice.safe or [advice.move.cell]:
+                game.open(cell)
+    return boards
+
+
+def guess_with(board, effort):
+    analysis = shared_analysis()
+    analysis.load(board.cells, board.mines)
+    assert analysis.prove()
+    return analysis, best_guess(analysis, effort)
+
+
+def test_plays_the_reference_endgames_perfectly():
+    lines = needs.shared("positions/endgames.jsonl").read_text().splitlines()
+    assert len(lines) == 42
+    for position in map(json.loads, lines):
+        move = advise(Board.from_rows(position["rows"], position["mines"])).move
+        assert {"row": move.cell[0], "col": move.cell[1]} in position["optimal_clicks"]
+        assert move.win_chance == position["wins"] / position["layouts"]
+
+
+def test_endgames_agree_with_a_plain_search():
+    for board in stuck_boards(Level(5, 4, 6), 120, 10):
+        wins, move = wins_by_click(board), advise(board).move
+        assert wins[move.cell] == max(wins.values())
+        assert move.win_chance == wins[move.cell] / len(all_layouts(board))
+
+
+def test_fifty_fifties_that_are_played_at_once_lose_nothing():
+    forced = 0
+    for board in stuck_boards(Level(6, 4, 7), 200, 10):
+        _, guess = guess_with(board, Effort(layouts=1))
+        if "50/50" in guess.why or guess.fifty_fifty:
+            wins = wins_by_click(board)
+            assert wins[guess.cell] == max(wins.values())
+            forced += 1
+    assert forced > 20
+
+
+def test_lookahead_finds_the_chance_of_each_number():
+    checked = 0
+    for board in stuck_boards(Level(5, 4, 5), 40, 12):
+        analysis, _ = guess_with(board, Effort(layouts=1, reach=0.0))
+        layouts, w = all_layouts(board), analysis.w
+        for rank in range(w["rated_count"]):
+            cell = analysis.position(w["rated"][rank])
+            shown = [len(mines & set(board.neighbours(cell))) for mines in layouts if cell not in mines]
+            counts = np.unique(shown, return_counts=True)[1]
+            assert len(counts) > 1
+            assert w["features"][rank, outlook.SURVIVES] == pytest.approx(len(shown) / len(layouts))
+            surprise = -(counts * np.log(counts / len(shown))).sum() / len(layouts)
+            assert w["features"][rank, outlook.INFORMATION] == pytest.approx(surprise)
+            checked += 1
+    assert checked > 50
+
+
+def test_a_fifty_fifty_goes_before_a_safer_guess():
+    corner = [".12*", ".45*", "****"]
+    advice = advise(Board.from_rows([row.ljust(20, ".") for row in corner + [""] * 5], 20))
+    assert np.nanmin(advice.probabilities) < 0.2
+    assert advice.move.cell in ((0, 0), (1, 0))
+    assert advice.move.fifty_fifty
+
+
+def test_a_search_over_budget_still_gives_a_move():
+    board = Board.from_rows(["1...", "....", "...."], 4)
+    assert guess_with(board, Effort())[1].win_chance
+    _, guess = guess_with(board, Effort(search_steps=10))
+    assert guess.win_chance is None
+    assert board.covered[guess.cell]
