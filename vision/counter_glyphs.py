@@ -40,6 +40,7 @@ class Glyph(NamedTuple):
     left: int
     right: int
     symbol: str  # "?" where it is in doubt
+    misfit: float
     worth: float  # the ink that it explains beyond a loose fit
 
 
@@ -71,7 +72,7 @@ def find_glyphs(strip: NDArray, blur: float) -> list[Glyph]:
         sure = own < _CLOSE_FIT and rival > max(_LEAD * own, own + _LEAST_LEAD)
         worth = float(variance[x, template] * (_LOOSE_FIT - own))
         left = x - width // 2
-        matches.append(Glyph(left, left + width, _SYMBOLS[symbol] if sure else "?", worth))
+        matches.append(Glyph(left, left + width, _SYMBOLS[symbol] if sure else "?", own, worth))
     return _best_run(matches)
 
 

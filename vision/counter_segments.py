@@ -86,7 +86,8 @@ def _levels(digit: NDArray) -> list[float]:
     centre = digit[:, round(0.4 * width) : round(0.6 * width)].mean(1)
     return [
         centre[:6].max(), upper[:side].max(), upper[-side:].max(), centre[17:23].max(),
-        lower[:side].max(), lower[-side:].max(), centre[-6:].max(), centre[10:13].mean(), centre[27:30].mean(),
+        lower[:side].max(), lower[-side:].max(), centre[-6:].max(),
+        centre[10:13].mean(), centre[27:30].mean(),
     ]  # fmt: skip
 
 

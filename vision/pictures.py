@@ -100,7 +100,8 @@ def _as_colour(pixels: NDArray) -> Picture:
     colour, alpha = cv2.cvtColor(pixels, cv2.COLOR_BGRA2BGR), pixels[..., 3]
     # Screen grabbers leave one meaningless value in alpha. Real transparency is shown on white.
     if alpha.min() != alpha.max():
-        colour = ~cv2.multiply(~colour, cv2.cvtColor(alpha, cv2.COLOR_GRAY2BGR), scale=1 / 255).view(np.uint8)
+        ink = cv2.multiply(cv2.bitwise_not(colour), cv2.cvtColor(alpha, cv2.COLOR_GRAY2BGR), scale=1 / 255)
+        colour = cv2.bitwise_not(ink)
     return np.asarray(colour, np.uint8)
 
 
