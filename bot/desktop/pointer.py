@@ -38,6 +38,12 @@ class DesktopPointer:
             x, y = self._gui.position()
         return int(x), int(y)
 
+    def move(self, point: Point) -> None:
+        self._aimed.append(point)
+        self._place = point
+        with self._unbroken():
+            self._gui.moveTo(*point)
+
     def click(self, point: Point, gesture: Gesture) -> None:
         self._aimed.append(point)
         self._place = point

@@ -62,9 +62,17 @@ class Hand:
 
     def click(self, pixel: Point, gesture: Gesture = Gesture.OPEN) -> None:
         self.wait(self.ready_in)
-        self._pointer.click((round(pixel[0] / self._scale), round(pixel[1] / self._scale)), gesture)
+        self._pointer.click(self._point(pixel), gesture)
         self._last_click = self._clock.perf_counter()
         self.has_focus = True
+
+    def move_aside(self, pixel: Point) -> None:
+        self.check()
+        if self._pointer.position() != self._point(pixel):
+            self._pointer.move(self._point(pixel))
+
+    def _point(self, pixel: Point) -> Point:
+        return round(pixel[0] / self._scale), round(pixel[1] / self._scale)
 
     def press(self, keys: str) -> None:
         """Sends nothing to a window that the bot has not clicked itself."""

@@ -10,7 +10,7 @@ from bot.play.belief import COVERED, FLAG, UNKNOWN_NUMBER, UNREADABLE, Mask, sho
 from bot.play.endings import cleared, flagged_itself, may_be_won, only_walled_in, scattered
 from bot.play.mover import SETTLED, Mover
 from bot.play.restart import clear_dialogs
-from bot.play.sight import FEW_CELLS, LASTING, Sight
+from bot.play.sight import CALM, FEW_CELLS, LASTING, Sight
 from bot.play.stops import Outcome, Stop, Stopped
 from bot.play.table import Table
 from bot.play.waiting import MOST_PATIENCE
@@ -60,6 +60,8 @@ class Player:
             self._act()
         else:
             self._face_surprise()
+        if self.watcher.still_for > CALM / 2 and (self.sight.belief.doubted | (self.sight.seen == UNREADABLE)).any():
+            self.table.hand.move_aside(self.watcher.aside)  # a hover can look like a blank, or like nothing known
         if self._now() - self._progress_at > STALL_LIMIT + 3 * self.table.settings.pace:
             raise Stopped(Stop.STALLED)
         if self.mover.clicks == clicks:

@@ -75,6 +75,7 @@ class _Replayer:
         self._tracker = Tracker(
             picture[area.slices], replace(reading, grid=reading.grid.shifted(-area.x, -area.y))
         )
+        self._tracker.read(picture[area.slices])
         self._habits = reading.skin.habits if reading.skin else Habits()
         self._strategy = entry["strategy"]
         self._compare(entry, reading.board)

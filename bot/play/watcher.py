@@ -89,6 +89,11 @@ class Watcher:
         x, y = self.grid.centre(cell)
         return self.area.x + x, self.area.y + y
 
+    @property
+    def aside(self) -> Point:
+        """A place for the pointer that is on no cell."""
+        return self.area.right - 1, self.area.y + self.area.height // 2
+
     def face(self) -> Point | None:
         grid = self.grid.shifted(self.area.x, self.area.y)
         box = face_area(grid).within(bounds(self._screen))

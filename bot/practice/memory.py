@@ -58,6 +58,9 @@ class MemoryDesktop:
     def position(self) -> Point:
         return self.place
 
+    def move(self, point: Point) -> None:
+        self.place = point
+
     def click(self, point: Point, gesture: Gesture) -> None:
         self.sleep(ACTION_SECONDS)
         self.place = point

@@ -72,10 +72,10 @@ class Desk:
     def xdotool(self, *words):
         return self.run("xdotool", *words)
 
-    def window(self, name):
+    def window(self, name, by="--name"):
         """Waits for a window whose title matches, and for its first paint."""
         found = wait_for(
-            lambda: self.run("xdotool", "search", "--onlyvisible", "--name", name, check=False), name
+            lambda: self.run("xdotool", "search", "--onlyvisible", by, name, check=False), name
         )
         self.settle()
         return found.split()[-1]

@@ -149,7 +149,7 @@ class KMines:
         self.settings.parent.mkdir(parents=True)
         self.settings.write_text(f"[KgDifficulty]\nLevel={level}\n[General]\nkmines_reset=false\n")
         desk.start(program("dbus-run-session"), program("kmines"))
-        self.window = desk.window("KMines$")
+        self.window = desk.window("kmines", "--class")
 
     def wins(self):
         return len(re.findall(r"^\d+_Score=", self.settings.read_text(), re.MULTILINE))
