@@ -119,6 +119,8 @@ PICTURES = {
     ],
     "?": [
         "#8,0 85,28 8,56|6,0 6,96|~68,62 82,54 94,64 82,78 82,84|82,98 82,99",
+        "#8,0 88,27 8,56|6,0 6,94|~66,66 80,60 90,68 80,80 78,98",
+        "#8,0 88,27 8,56|6,0 6,94|o80,70 11,11|78,80 76,98",
         _HOOK.format(0, 20, 38, 20) + "|~58,36 78,19 96,32 78,59 78,76|78,97 78,99",
     ],
     "*": [
@@ -131,6 +133,7 @@ PICTURES = {
         "o42,58 40,40|60,35 80,15 95,5",
         "o50,58 40,40|50,20 55,5 70,0",
     ],
+    "X": ["o50,50 34,34|50,0 50,100|0,50 100,50|0,0 100,100|100,0 0,100", "o50,50 38,38|2,6 98,98|98,6 2,98"],
 }
 
 Mask = NDArray[np.uint8]
@@ -174,7 +177,7 @@ def styles(symbol: str) -> Iterator[Mask]:
                 yield draw(shape, weight, width)
     for shape in PICTURES.get(symbol, ()):
         for weight in (6, 12):
-            yield draw(shape, weight, 1 if symbol == "*" else 0.85)
+            yield draw(shape, weight, 1 if symbol in "*X" else 0.85)
         if symbol == "*":
             yield draw(shape, 8, 1, glint=True)
 

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solver.board import Position
+from templates.draw_glyphs import SYMBOLS
 from vision.grid import Grid, Picture
 from vision.shapes import DESCRIPTION, Floats, describe, likeness, spread
 
@@ -138,12 +139,14 @@ def _measure_on(images: Images, face: Floats) -> Looks:
     shape[contrast > 0] = describe(mask[contrast > 0])
     matches = likeness(shape)
     # A faint mark that is nothing we know is gloss or texture.
-    drawn = (contrast >= 2 * FAINTEST_GLYPH) | (matches.max(axis=1) > 0.9)
+    known = (matches.max(axis=1) > 0.91) & (matches.argmax(axis=1) < SYMBOLS.index("*"))
+    drawn = (contrast >= 2 * FAINTEST_GLYPH) | known
     for measurement in (mask, contrast, shape, matches):
         measurement[~drawn] = 0
     weights = (mask * mask).reshape(count, -1, 1)
     weights /= weights.sum(axis=1, keepdims=True) + np.float32(1e-6)
-    hues = (away / (_length(away)[:, None] + np.float32(1e-3))).reshape(count, 3, -1)
+    hues = colours - face[:, :, None]
+    hues /= np.sqrt(np.einsum("ncp,ncp->np", hues, hues))[:, None] + np.float32(1e-3)
     return Looks(
         images=images,
         face=face.copy(),

@@ -88,7 +88,7 @@ def classify(looks: Looks, theme: Theme, lost: bool = False) -> Values:
     if lost and (endings := [tile for tile in tiles if tile.only_lost]):
         ending = tile_distances(looks, endings, theme.rim_slack)
         tile = np.where(ending.min(axis=1) <= distances.min(axis=1) + 0.5, _clear_tile(ending), tile)
-    values = np.where(looks.plain, tile, _by_template(looks, theme, tile))
+    values = np.where(looks.plain | (tile == Cell.CROSSED_FLAG), tile, _by_template(looks, theme, tile))
     values[looks.plain & (tile == Cell.UNREADABLE) & _hovered(looks, tiles, theme, distances)] = Cell.COVERED
     values[(values == Cell.UNREADABLE) & (tile == 0) & (looks.offset < 0.15)] = Cell.UNKNOWN_NUMBER
     if theme.glyphs:
@@ -118,16 +118,23 @@ def template_scores(looks: Looks, theme: Theme, tile: NDArray[np.intp]) -> Float
     for column, meaning in enumerate(TEMPLATE_MEANINGS.tolist()):
         if meaning in theme.inks:
             # Pictures vary more in shape than digits do, so their colour has more say.
-            gain, loss = (0.025, -0.07) if meaning <= 8 else (0.07, -0.07)
+            gain, loss = (0.025, -0.045) if meaning <= 8 else (0.07, -0.07)
             scores[:, column] += np.interp(
                 ink_misfit(looks, theme.inks[meaning]), (SAME_INK, OTHER_INK), (gain, loss)
             )
         if meaning:
-            scores[:, column] += 0.12 * (tile == meaning)
+            scores[:, column] += 0.2 * (tile == meaning)
+    if colours := [
+        colour for digit in range(1, 9) for colour in theme.inks.get(digit, ()) if np.ptp(colour) > 60
+    ]:
+        # A round glyph in a number's own colour is that number, drawn as a dot.
+        dots = (ink_misfit(looks, colours, 0.8) < SAME_INK) & (tile == 0)
+        scores[np.ix_(dots, _MINE)] -= 0.15
     covered = (tile >= Cell.COVERED) & (tile <= Cell.QUESTION)
-    scores[np.ix_(covered, _DIGITS)] -= 0.12
+    unmistakable = scores[:, _DIGITS].max(axis=1) > 0.99  # both shape and colour
+    scores[np.ix_(covered & ~unmistakable, _DIGITS)] -= 0.12
     scores[np.ix_(tile == 0, _MARKS)] -= 0.1
-    scores[:, _DIGITS] -= np.interp(looks.variety, (0.1, 0.25), (0, 0.05))[:, None]
+    scores[:, _DIGITS] -= np.interp(looks.variety, (0.05, 0.12), (0, 0.05))[:, None]
     if theme.digit_height:
         stray = np.abs(looks.size[:, 1] - theme.digit_height)
         scores[:, _DIGITS] -= np.interp(stray, (0.12, 0.2), (0, 0.15))[:, None]
@@ -137,8 +144,9 @@ def template_scores(looks: Looks, theme: Theme, tile: NDArray[np.intp]) -> Float
         scores[:, _DIGITS] = 0
         scores[tile != Cell.COVERED] = 0
     width, height = looks.size.T
-    scores[np.ix_((looks.offset > 0.11) | (np.minimum(width, height) < 0.3), _MINE)] = 0
-    scores[(looks.offset > 0.2) | (height < 0.18)] = 0
+    lopsided = (looks.offset > 0.11) | (np.minimum(width, height) < 0.3)
+    scores[np.ix_(lopsided & (tile != Cell.MINE), _MINE)] = 0
+    scores[(looks.offset > 0.25) | (height < 0.18)] = 0
     return scores
 
 

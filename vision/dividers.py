@@ -54,12 +54,13 @@ def follow_lines(edges: Strengths, known: Lines, pitch: float) -> tuple[Lines, i
     start = _peak(fit, known[middle], slack, weakest)
     sides = []
     for direction in (-1, 1):
-        lines, step = [start], pitch
-        while -0.2 * pitch <= (expected := lines[-1] + direction * step) <= len(profile) + 0.2 * pitch:
+        lines, last, step = [start], start, pitch
+        while -0.2 * pitch <= (expected := last + direction * step) <= len(profile) + 0.2 * pitch:
             found = _peak(fit, expected, slack, weakest)
-            step += 0.15 * direction * (found - expected)
-            step = min(max(step, 0.93 * pitch), 1.07 * pitch)
-            lines.append(expected + 0.7 * (found - expected))
+            step += 0.12 * direction * (found - expected)
+            step = min(max(step, 0.95 * pitch), 1.05 * pitch)
+            last = expected + 0.6 * (found - expected)
+            lines.append(found)
         sides.append(lines)
     return np.array(sides[0][:0:-1] + sides[1]), len(sides[0]) - 1 - middle
 
@@ -88,15 +89,22 @@ def straighten(lines: Lines) -> Lines:
 
     def fitted(*terms: Lines) -> tuple[float, Lines]:
         design = np.stack([np.ones_like(index), index, *terms], axis=1)
-        result = design @ np.linalg.lstsq(design[inner], lines[inner], rcond=None)[0]
-        return float(np.sqrt(np.mean((result - lines)[inner] ** 2))), result
+        trust = np.ones(len(lines))[inner]
+        for _ in range(3):  # a line that was misplaced loses its say
+            result = (
+                design @ np.linalg.lstsq(design[inner] * trust[:, None], lines[inner] * trust, rcond=None)[0]
+            )
+            errors = np.abs(result - lines)[inner]
+            trust = 1 / np.sqrt(np.maximum(errors, 0.25))
+        return float(errors.mean()), result
 
     error, even = fitted()
-    if error < 0.3 or len(lines) < 8:
+    if error < 0.2 or len(lines) < 8:
         return even
     bends = (fitted(np.maximum(index - bend, 0)) for bend in range(2, len(lines) - 2))
     bent_error, bent = min(bends, key=lambda fit: fit[0])
-    return bent if bent_error < 0.45 * error else even
+    first, last = np.diff(bent)[[0, -1]]
+    return bent if bent_error < 0.5 * error and 0 < first - last < 0.075 * last else even
 
 
 def centred(edges: Strengths, lines: Lines) -> Lines:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.dividers import Lines, centred, follow_lines, straighten, strengths_at, transposed, upright_edges
+from vision.extent import Evidence, as_slice, compare_cells, rows_of_board
 from vision.grid import Grid, Picture
 from vision.seeds import Seed, find_seeds
 
@@ -19,10 +20,7 @@ MOST_SEEDS = 60
 WORKING_PITCH = 15
 """A lattice is grown in the smallest picture where its cells are at least this wide."""
 FAINTEST_DIVIDER = 1.7
-ENOUGH_DIVIDERS = 0.7
 LOOK_AHEAD = 10
-
-Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -41,7 +39,7 @@ def find_grids(picture: Picture) -> list[Grid]:
     if min(picture.shape[:2]) < FEWEST_LINES * SMALLEST_PITCH:
         return []
     halvings = _halvings(picture)
-    seeds = find_seeds(picture, (9, 36))
+    seeds = find_seeds(picture, (2, 9, 36))
     for level, small in enumerate(halvings[1:], 1):
         seeds += find_seeds(small, (3, 9, 28), 2**level)
     seeds = [seed for seed in seeds if SMALLEST_PITCH <= seed.pitch[0] <= LARGEST_PITCH]
@@ -54,9 +52,21 @@ def find_grids(picture: Picture) -> list[Grid]:
                 lattices.append(lattice)
     grids: list[Grid] = []
     for lattice in sorted(lattices, key=lambda lattice: -lattice.score):
-        if not any(_same_cells(grid, lattice.grid) for grid in grids):
+        if not any(_same_cells(grid, lattice.grid) for grid in grids) and not _within_cells(
+            lattice, lattices
+        ):
             grids.append(lattice.grid)
     return grids
+
+
+def _within_cells(fine: _Lattice, lattices: list[_Lattice]) -> bool:
+    """Whether a lattice is made of the strokes inside the cells of a clearer one."""
+    return any(
+        coarse.share > fine.share + 0.03
+        and coarse.grid.pitch > 1.15 * fine.grid.pitch
+        and _overlap(fine.grid, coarse.grid) > 0.9
+        for coarse in lattices
+    )
 
 
 def _halvings(picture: Picture) -> list[Picture]:
@@ -75,10 +85,14 @@ def _explains(lattice: _Lattice, seed: Seed) -> bool:
     return bool(inside.all()) and abs(seed.pitch[0] / pitch - 1) < 0.15 and lattice.share > 0.9
 
 
+def _overlap(grid: Grid, other: Grid) -> float:
+    """The share of `grid` that lies in `other`."""
+    shared = grid.box.within(other.box)
+    return shared.width * shared.height / (grid.box.width * grid.box.height)
+
+
 def _same_cells(better: Grid, other: Grid) -> bool:
-    shared = better.box.within(other.box)
-    overlap = shared.width * shared.height / (other.box.width * other.box.height)
-    return overlap > 0.5 and abs(other.pitch / better.pitch - 1) < 0.15
+    return _overlap(other, better) > 0.5 and abs(other.pitch / better.pitch - 1) < 0.15
 
 
 def _grow(halvings: list[Picture], seed: Seed) -> _Lattice | None:
@@ -133,17 +147,19 @@ def _grow_once(picture: Picture, xs: Lines, ys: Lines, reach: float) -> tuple[Li
     level = upright_edges(turned, _middles(all_xs), pitch_x / 2)
     beside = strengths_at(upright, all_xs, reach * pitch_x)
     above = strengths_at(level, all_ys, reach * pitch_y)
-    usual = float(np.percentile(_inner(beside, rows, columns), 40))
+    usual = float(np.percentile(beside[as_slice(rows), columns.start + 1 : columns.stop], 40))
     faintest = max(FAINTEST_DIVIDER, min(0.1 * usual, 5))
-    shown_beside, shown_above = beside >= faintest, above >= faintest
+    alike, marked = compare_cells(window, all_xs, all_ys, rows, columns)
+    evidence = Evidence(beside >= faintest, above.T >= faintest, alike, marked)
     for _ in range(3):
-        rows = _extent(shown_beside, shown_above, rows, columns)
-        if len(rows) < 2:
+        if len(rows := rows_of_board(evidence, rows, columns)) < 2:
             return None
-        columns = _extent(shown_above, shown_beside, columns, rows)
-        if len(columns) < 2:
+        if len(columns := rows_of_board(evidence.transposed, columns, rows)) < 2:
             return None
-    share = (_inner(shown_beside, rows, columns).mean() + _inner(shown_above, columns, rows).mean()) / 2
+    share = (
+        evidence.beside[as_slice(rows), columns.start + 1 : columns.stop].mean()
+        + evidence.above[rows.start + 1 : rows.stop, as_slice(columns)].mean()
+    ) / 2
     xs = straighten(all_xs[columns.start : columns.stop + 1])
     ys = straighten(all_ys[rows.start : rows.stop + 1])
     xs, ys = centred(_long_edges(window, ys), xs), centred(_long_edges(turned, xs), ys)
@@ -152,31 +168,7 @@ def _grow_once(picture: Picture, xs: Lines, ys: Lines, reach: float) -> tuple[Li
 
 def _long_edges(picture: Picture, across: Lines) -> NDArray[np.float32]:
     """Edges between the lines `across` that are too long to be part of a glyph."""
-    return upright_edges(picture, _middles(across), 0.8 * _pitch(across), parts=5)
-
-
-def _inner(dividers: NDArray[np.generic], rows: range, columns: range) -> NDArray[np.float32]:
-    return dividers[rows.start : rows.stop, columns.start + 1 : columns.stop].astype(np.float32)
-
-
-def _extent(beside: Mask, above: Mask, rows: range, columns: range) -> range:
-    """The rows that belong. `beside[row, line]` and `above[column, line]` say which dividers show."""
-    across = _inner(beside, range(len(beside)), columns).mean(axis=1)
-    along = above[columns.start : columns.stop].mean(axis=0)
-    whole = (across >= ENOUGH_DIVIDERS) & (np.maximum(along[:-1], along[1:]) >= 0.5)
-    own = [row for row in rows if whole[row]]
-    if not own:
-        return range(0)
-    # A dialog may hide most of a row. Such rows belong if whole ones follow.
-    sides = beside[:, columns.start : columns.stop + 1]
-    ends = above[columns.start : columns.stop].T
-    boxed = sides[:, :-1] & sides[:, 1:] & ends[:-1] & ends[1:]
-    partial = (boxed[:, :-1] & boxed[:, 1:]).any(axis=1)
-    limits = []
-    for step in (-1, 1):
-        last = row = own[len(own) // 2]
-        while 0 <= (row := row + step) < len(whole) and (whole[row] or partial[row]):
-            if whole[row] and (row == last + step or whole[row - step]):
-                last = row
-        limits.append(last)
-    return range(limits[0], limits[1] + 1)
+    middles, pitch = _middles(across), _pitch(across)
+    edges = upright_edges(picture, middles, 0.9 * pitch, parts=7)
+    # Round tiles have no long edges.
+    return np.maximum(edges, np.minimum(0.02 * upright_edges(picture, middles, pitch / 2), 0.3))

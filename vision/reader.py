@@ -128,7 +128,11 @@ def _within_rules(cells: Values) -> Board:
     covered = cells == Cell.COVERED
     beside = around(np.ones_like(covered), diagonals=False)
     cells[(cells == 0) & (around(covered, diagonals=False) == beside)] = Cell.UNREADABLE
-    if not (cells <= 8).any():
+    mines = cells == Cell.MINE
+    # A crossed-out flag can pass for a mine, which matters little once the game is plainly lost.
+    if not (cells <= 8).any() or (
+        mines.sum() > 3 and obeys_rules(Board(np.where(mines, Cell.UNREADABLE, cells)))
+    ):
         return Board(cells)
     for doubts in range(MOST_DOUBTS + 1):
         try:

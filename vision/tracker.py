@@ -64,6 +64,9 @@ class Tracker:
             if self._learns and has_news(self._theme, self._values[self._which]):
                 self._adopt(discover(self._theme, self._all_looks()[self._which.ravel()], self.grid.shape))
         cells = self._values[self._which]
+        if (cells == Cell.MINE).any() and any(tile.only_lost for tile in self._theme.tiles):
+            shown, which = np.unique(self._which, return_inverse=True)
+            cells = classify(self._all_looks()[shown], self._theme, lost=True)[which].reshape(cells.shape)
         if self._learns and not self._theme.digit_height and not self._theme.knows(Cell.MINE):
             cells[cells == Cell.MINE] = (
                 Cell.UNREADABLE

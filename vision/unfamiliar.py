@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.board import Cell
+from solver.board import Board, Cell
+from solver.rules import obeys_rules
 from vision.cells import Looks
 from vision.classify import (
     FITS,
@@ -103,20 +104,21 @@ def _plain_cells(cells: Looks, values: Values) -> Values:
     plain = cells.plain.reshape(values.shape)
     count, labels = cv2.connectedComponents(plain.astype(np.uint8), connectivity=4)
     patches = [labels == label for label in range(1, count)]
-    spare = around(~numbers).astype(int) - values
     flags = (cells.likeness.argmax(axis=1) == _FLAG).reshape(values.shape) & ~numbers & ~plain
+    to_open = _distance_to(cells, numbers).reshape(values.shape)
+    zeros_are_drawn = (values == 0).any()
+    # The patches most like the digits' tiles are tried as blanks first, which narrows the rest down.
+    trial = values.copy() if obeys_rules(Board(values)) else np.full_like(values, Cell.UNREADABLE)
     undecided = []
-    for patch in patches:
-        touched = around(patch)
-        beside = numbers & (touched > 0)
-        needy = np.count_nonzero(beside & (touched > spare))
-        if (values == 0).any() or needy > 0.25 * np.count_nonzero(beside):
+    for patch in sorted(patches, key=lambda patch: float(np.median(to_open[patch]))):
+        if zeros_are_drawn or _needed(values, patch) or not obeys_rules(Board(np.where(patch, 0, trial))):
             values[_even_part(cells, patch, numbers)] = Cell.COVERED
         else:
             undecided.append(patch)
+            if np.median(to_open[patch]) < 1.5:
+                trial[patch] = 0
     covered = values == Cell.COVERED
     to_covered = _distance_to(cells, covered if covered.any() else flags).reshape(values.shape)
-    to_open = _distance_to(cells, numbers).reshape(values.shape)
     for patch in undecided:
         like_covered, like_open = float(np.median(to_covered[patch])), float(np.median(to_open[patch]))
         enclosed = not (patch & (around(flags, diagonals=False) > 0)).any()
@@ -125,6 +127,14 @@ def _plain_cells(cells: Looks, values: Values) -> Values:
         elif like_open < min(FITS, like_covered - 0.7) or (like_covered > FITS and patch.sum() > 2):
             values[_even_part(cells, patch, numbers)] = 0
     return values
+
+
+def _needed(values: Values, patch: Mask) -> bool:
+    """Whether many of the numbers beside a patch have too few other cells for their mines."""
+    numbers, touched = values <= 8, around(patch)
+    beside = numbers & (touched > 0)
+    short = around(~numbers & ~patch) < values
+    return bool(np.count_nonzero(beside & short) > 0.25 * np.count_nonzero(beside))
 
 
 def _distance_to(cells: Looks, chosen: Mask) -> NDArray[np.float32]:
