@@ -55,9 +55,7 @@ class Adviser:
         if settings.mines is not None:
             self.total, self.source = settings.mines, Source.GIVEN
             if seen.mines not in (None, settings.mines):
-                say(
-                    f"You gave {settings.mines} mines, but the counter says {seen.mines}. Neither is relied on."
-                )
+                say(f"You gave {settings.mines} mines and the counter says {seen.mines}. Neither is trusted.")
                 self.source = Source.ASSUMED
         elif seen.mines is None and levels:
             self.total, self.source = levels[0], Source.ASSUMED

@@ -10,7 +10,7 @@ from bot.desktop.seam import Clock, Screen, View
 from bot.play.adviser import Adviser, Plan
 from bot.play.belief import COVERED, UNREADABLE, Belief, Mask, beside, shows_mines
 from bot.play.endings import cleared
-from bot.play.finder import holds_still, is_over
+from bot.play.finder import holds_still
 from bot.play.session import introduce
 from bot.play.settings import Observer, Settings
 from bot.play.sight import CALM, FEW_CELLS
@@ -86,7 +86,7 @@ class DryRun:
                     message = f"Waiting for a Minesweeper board. ({error})"
                 else:
                     message = "Waiting for the whole board to show."
-                    if is_over(sighting):
+                    if sighting.is_over:
                         message = f"The game is {sighting.reading.state}. Waiting for the next."
                     elif (sighting.reading.board.cells == UNREADABLE).sum() <= FEW_CELLS:
                         if holds_still(self._screen, sighting):
@@ -160,7 +160,8 @@ class _Marker:
         self._drawn, self._proven = plan, plan.safe
         advice = simplest_move(plan.advice)
         reason = explain(advice)
-        self._marks = draw_marks(self._watcher.grid, advice, self._marks.shape[:2], reason.cells)
+        area = self._watcher.area
+        self._marks = draw_marks(self._watcher.grid, advice, (area.height, area.width), reason.cells)
         self._screen.show(self._marks)
         return advice, reason
 

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+from enum import Enum, auto
+
 import cv2
 import numpy as np
 
 from bot.play.adviser import Plan
-from bot.play.belief import COVERED, FLAG, UNKNOWN_NUMBER, UNREADABLE, Cells, Mask, beside
+from bot.play.belief import COVERED, FLAG, UNKNOWN_NUMBER, UNREADABLE, Cells, Mask, beside, spread
 from solver.advice import advise
 from solver.board import Board, ImpossibleBoard, Source
+
+FEW_MINES = 5
+"""With more mines still to be placed, one opening all but never uncovers the rest of the board."""
 
 
 def cleared(plan: Plan) -> bool:
@@ -41,19 +46,33 @@ def flagged_itself(believed: Board, seen: Cells) -> bool:
     )
 
 
-def may_be_won(believed: Board, seen: Cells, clicked: Mask) -> bool:
-    """Whether the unanswered clicks could have ended the game, and nothing in sight says otherwise."""
+class Finish(Enum):
+    """Whether the unanswered clicks have ended the game."""
+
+    NO = auto()
+    PERHAPS = auto()
+    IF_THEY_LANDED = auto()
+
+
+def finish_by(clicked: Mask, believed: Board, seen: Cells) -> Finish:
     if not clicked.any() or (clicked & (seen == COVERED)).any():
-        return False
+        return Finish.NO
     cells = np.where(clicked, UNKNOWN_NUMBER, believed.cells).astype(np.int8)
     try:
         plan = Plan(advise(Board(cells, believed.mines, believed.source), "safest"))
     except ImpossibleBoard:
-        return False
-    unproven = (cells > UNKNOWN_NUMBER) & ~plan.safe & ~plan.mines
-    return not unproven.any() and not (plan.safe & (seen == COVERED)).any()
+        return Finish.NO
+    left = (cells > UNKNOWN_NUMBER) & ~plan.mines
+    in_reach = beside(spread(clicked, through=(clicked | left) & ~beside(plan.mines)))
+    if (plan.safe & (~in_reach | (seen == COVERED))).any():
+        return Finish.NO
+    if not (left & ~plan.safe).any():
+        return Finish.IF_THEY_LANDED
+    few_mines = believed.mines is not None and believed.mines - plan.mines.sum() <= FEW_MINES
+    return Finish.PERHAPS if few_mines and not (seen == COVERED).any() else Finish.NO
 
 
-def scattered(cells: Mask) -> bool:
-    """Mines in a look that no template knows lie apart. A window in the way is one patch."""
-    return cv2.connectedComponents(cells.view(np.uint8))[0] > 4
+def look_like_mines(odd: Mask, opened: Mask) -> bool:
+    """Mines in an unknown look lie apart, on covered cells. A window in the way is one patch."""
+    patches = cv2.connectedComponents(odd.view(np.uint8))[0] - 1
+    return bool(patches >= 4 and odd.mean() < 0.4 and not (odd & opened).any())

@@ -12,15 +12,10 @@ from bot.play.sight import FEW_CELLS
 from bot.play.stops import Stop, Stopped
 from bot.play.table import Table
 from bot.play.watcher import Sighting, search
-from solver.board import State
 from vision.errors import NoBoard
 
 BOARD_WAIT = 30.0
 SEARCH_EVERY = 0.2
-
-
-def is_over(sighting: Sighting) -> bool:
-    return sighting.reading.state in (State.WON, State.LOST)
 
 
 def holds_still(screen: Screen, sighting: Sighting) -> bool:
@@ -47,7 +42,7 @@ def wait_for_board(
             why = str(error)
         else:
             why = "The game on screen is over."
-            if (sighting.reading.board.cells == UNREADABLE).sum() > FEW_CELLS and not is_over(sighting):
+            if (sighting.reading.board.cells == UNREADABLE).sum() > FEW_CELLS and not sighting.is_over:
                 why = "Part of the board is hidden or cannot be read."
             elif wanted(sighting):
                 if holds_still(table.screen, sighting):

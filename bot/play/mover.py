@@ -26,7 +26,8 @@ class Mover:
         self._table, self._sight, self._watcher = table, sight, sight.watcher
         self._hand, self._settings, self._now = table.hand, table.settings, table.clock.perf_counter
         self.waiting = Waiting(sight.seen.shape, table.lag)
-        self.clicked: Mask = np.zeros(sight.seen.shape, bool)
+        self._turns = np.zeros(sight.seen.shape, int)
+        """The number of the last click that was to open each cell."""
         self.clicks = self.guesses = 0
         self.guess: Position | None = None
         """The last cell opened without proof."""
@@ -35,6 +36,15 @@ class Mover:
         """Whether a flag has landed in this game."""
         if self._watcher.habits.flag == "none":
             table.flags_land = False
+
+    @property
+    def clicked(self) -> Mask:
+        return self._turns > 0
+
+    def survived(self, plan: Plan) -> Mask:
+        """Clicked cells that held no mine: they were proven, or the game has answered a later click."""
+        last_answered = self._turns[self._sight.seen != COVERED].max(initial=0)
+        return self.clicked & (plan.safe | (self._turns < last_answered))
 
     def account(self) -> Mask:
         """Settles the clicks that the picture has answered. Returns the cells that never do."""
@@ -45,9 +55,8 @@ class Mover:
         if (answered & marks).any():
             self.flag_seen = True
             # A gesture that the game does not know may have opened the cell instead.
-            self._table.flags_land = not (answered & marks & belief.opened).any() or bool(
-                self._table.flags_land
-            )
+            marked = not (answered & marks & belief.opened).any()
+            self._table.flags_land = marked or bool(self._table.flags_land)
         overdue = waiting.overdue(self._now(), self._watcher.changed_at) & ~belief.doubted
         waiting.forget(overdue)
         if (overdue & (self._sight.seen != UNREADABLE)).any():
@@ -61,7 +70,7 @@ class Mover:
             return
         if self._settings.moves is None and self._move_proven(plan):
             return
-        if self._settled():
+        if self.settled:
             self._move_alone(plan)
 
     def flag(self, plan: Plan, cells: Mask) -> None:
@@ -106,7 +115,8 @@ class Mover:
         belief = self._sight.belief
         return np.asarray((belief.cells == COVERED) & (self._sight.seen == COVERED) & ~self.waiting.opens)
 
-    def _settled(self) -> bool:
+    @property
+    def settled(self) -> bool:
         belief = self._sight.belief
         still = self._watcher.still_for >= SETTLED + self._watcher.habits.animation
         return still and belief.steady and not self.waiting and not belief.doubted.any()
@@ -151,8 +161,9 @@ class Mover:
         self._hand.click(self._watcher.centre(cell), gesture)
         now, opens = self._now(), gesture is Gesture.OPEN
         self.waiting.add(cell, self._sight.seen[cell], now, not opens, careful=opens and plan.chords[cell])
-        self.clicked[cell] |= opens
         self.clicks += 1
+        if opens:
+            self._turns[cell] = self.clicks
         self.started = now if self.started is None else self.started
         self._table.observer.clicked(cell, gesture, plan.advice)
         return True

@@ -6,8 +6,8 @@ import numpy as np
 
 from bot.errors import BotError
 from bot.play.adviser import Adviser
-from bot.play.belief import COVERED, FLAG, UNKNOWN_NUMBER, UNREADABLE, Mask, shows_mines
-from bot.play.endings import cleared, flagged_itself, may_be_won, only_walled_in, scattered
+from bot.play.belief import COVERED, FLAG, UNKNOWN_NUMBER, UNREADABLE, Mask, beside, shows_mines
+from bot.play.endings import Finish, cleared, finish_by, flagged_itself, look_like_mines, only_walled_in
 from bot.play.mover import SETTLED, Mover
 from bot.play.restart import clear_dialogs
 from bot.play.sight import CALM, FEW_CELLS, LASTING, Sight
@@ -15,7 +15,7 @@ from bot.play.stops import Outcome, Stop, Stopped
 from bot.play.table import Table
 from bot.play.waiting import MOST_PATIENCE
 from bot.play.watcher import Watcher
-from solver.board import Position, cell_name, positions
+from solver.board import Cell, Position, cell_name, positions
 
 POLL = 0.004
 STALL_LIMIT = 30.0
@@ -60,8 +60,9 @@ class Player:
             self._act()
         else:
             self._face_surprise()
-        if self.watcher.still_for > CALM / 2 and (self.sight.belief.doubted | (self.sight.seen == UNREADABLE)).any():
-            self.table.hand.move_aside(self.watcher.aside)  # a hover can look like a blank, or like nothing known
+        unclear = self.sight.belief.doubted | (self.sight.seen == UNREADABLE)
+        if self.watcher.still_for > CALM / 2 and unclear.any():
+            self.table.hand.move_aside(self.watcher.aside)  # a hover can look blank, or like nothing known
         if self._now() - self._progress_at > STALL_LIMIT + 3 * self.table.settings.pace:
             raise Stopped(Stop.STALLED)
         if self.mover.clicks == clicks:
@@ -76,6 +77,7 @@ class Player:
     def _take_in(self) -> None:
         belief, mover = self.sight.belief, self.mover
         self.sight.take_in(self.plan.safe, mover.clicked)
+        self.sight.take_for_numbers(mover.survived(self.plan))
         marks = mover.waiting.marks
         if mover.waiting and (deaf := mover.account()).any():
             self._face_deafness(positions(deaf)[0], was_mark=bool((deaf & marks).any()))
@@ -124,49 +126,53 @@ class Player:
         """A mine in a look that no template knows shows as a guess that gave no number."""
         guess = self.mover.guess
         if guess and self.sight.seen[guess] >= UNKNOWN_NUMBER and self.sight.seen[guess] != COVERED:
+            mines = self.plan.mines & (self.sight.belief.cells != FLAG)
+            mines[guess] = True
+            self.watcher.teach(mines, Cell.MINE)
             raise Over("lost", f"The guess at {cell_name(guess)} gave no number, and the game ended there.")
 
     def _face_surprise(self) -> None:
         sight, mover = self.sight, self.mover
-        mines = shows_mines(sight.seen)
-        hit = mines & mover.waiting.opens
         in_place = (sight.belief.surprises(sight.seen) & (sight.seen != UNREADABLE)).sum() <= FEW_CELLS
-        if hit.any() and in_place and sight.odd_for > SETTLED + self.watcher.habits.animation:
+        mines = shows_mines(sight.seen) & ~sight.belief.opened & in_place
+        hit = mines & mover.waiting.opens & ~self.plan.safe
+        if hit.any() and sight.odd_for > SETTLED + self.watcher.habits.animation:
             raise Over("lost", self._why_lost(hit))
         if cleared(self.plan) or (sight.odd_for > SETTLED and flagged_itself(sight.belief.board, sight.seen)):
             raise Over("won", WON)
         if sight.odd_for < sight.calm or sight.search_again():
             return
         if sight.odd_for > LASTING + sight.calm:
-            self._judge_hidden_ending(mines if in_place else np.zeros_like(mines))
-        sight.put_up_with_it(mover.clicked & self.plan.safe)
+            # A scrap of another window can pass for a mine.
+            self._judge_hidden_ending(mines & ~beside(sight.seen == UNREADABLE))
+        sight.put_up_with_it(mover.survived(self.plan))
 
     def _judge_hidden_ending(self, mines: Mask) -> None:
-        sight, mover = self.sight, self.mover
+        sight, mover, habits = self.sight, self.mover, self.watcher.habits
+        clicked, guess = mover.waiting.opens, mover.guess
+        guess_hidden = guess is not None and clicked[guess] and sight.seen[guess] > UNKNOWN_NUMBER
         believed = sight.belief.board.with_total(self.adviser.total, self.adviser.source)
-        clicked = mover.waiting.opens
-        guess_hidden = (
-            mover.guess is not None and clicked[mover.guess] and sight.seen[mover.guess] > UNKNOWN_NUMBER
-        )
-        finishing = may_be_won(believed, sight.seen, clicked)
+        finish = finish_by(clicked, believed, sight.seen)
+        won = finish is Finish.IF_THEY_LANDED and not guess_hidden
         if mines.any():
-            # Some games show the mines on a win too.
-            won = finishing and not guess_hidden and self.watcher.habits.animation > 0
-            raise Over("won", WON) if won else Over("lost", self._why_lost(mines & mover.clicked))
-        if guess_hidden and scattered(sight.surprises):
+            # Some games show the mines on a win too, as part of its animation.
+            raise Over("won", WON) if won and habits.animation else Over("lost", self._why_lost(mines))
+        if guess_hidden and look_like_mines(sight.surprises & (sight.seen == UNREADABLE), believed.opened):
             self._suspect_the_guess()
-        if finishing and sight.surprises.sum() > FEW_CELLS:
-            if self.watcher.habits.dialog_keys and not self._dialogs_cleared:
-                self._dialogs_cleared = True
-                clear_dialogs(self.table, self.watcher)
-            elif not guess_hidden:
-                raise Over("won", "The last safe cells were clicked, and the game's ending hid the board.")
+        if finish is Finish.NO or sight.surprises.sum() <= FEW_CELLS:
+            return
+        if habits.dialog_keys and not self._dialogs_cleared:
+            self._dialogs_cleared = True
+            clear_dialogs(self.table, self.watcher)
+            sight.start_afresh()
+        elif won:
+            raise Over("won", "The last safe cells were clicked, and the game's ending hid the board.")
 
     def _why_lost(self, hit: Mask) -> str:
         guess = self.mover.guess
         if guess and (hit[guess] or self.mover.waiting.opens[guess]):
             return f"The guess at {cell_name(guess)} was a mine."
-        if (wrong := hit & self.plan.safe).any():
+        if (wrong := hit & self.plan.safe & self.mover.clicked).any():
             return (
                 f"The cell at {cell_name(positions(wrong)[0])} was called safe and held a mine: "
                 "the mine total is wrong, or a cell was misread."

@@ -110,6 +110,5 @@ class _Replayer:
             advice.move is not None and advice.move.cell == (row, column)
         )
         if entry["gesture"] == Gesture.OPEN and not advised:
-            self.result.differences.append(
-                f"Click {self.result.clicks}, at {cell_name((row, column))}, is neither proven nor the advised guess."
-            )
+            click = f"Click {self.result.clicks}, at {cell_name((row, column))},"
+            self.result.differences.append(f"{click} is neither proven nor the advised guess.")

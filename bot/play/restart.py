@@ -8,8 +8,10 @@ from bot.desktop.seam import Point
 from bot.play.belief import UNREADABLE
 from bot.play.sight import FEW_CELLS
 from bot.play.table import Table
-from bot.play.watcher import Watcher
-from solver.board import positions
+from bot.play.watcher import Sighting, Watcher, search
+from solver.board import Board, positions
+from vision.errors import NoBoard
+from vision.habits import Habits
 
 POLL = 0.02
 DIALOG_DELAY = 0.5
@@ -20,10 +22,6 @@ SPOT = "spot "
 
 def is_hidden(watcher: Watcher) -> bool:
     return bool((watcher.look().cells == UNREADABLE).sum() > FEW_CELLS)
-
-
-def is_fresh(watcher: Watcher) -> bool:
-    return bool(watcher.look().covered.all())
 
 
 def wait_until(table: Table, condition: Callable[[], bool], seconds: float) -> bool:
@@ -54,7 +52,8 @@ def spot_habit(watcher: Watcher, point: Point) -> str:
     """The restart habit for a button at this point: `spot`, the board's size, and its offset in cells."""
     rows, columns = watcher.grid.shape
     x, y = watcher.centre((0, 0))
-    return f"{SPOT}{columns} {rows} {(point[0] - x) / watcher.grid.pitch:.2f} {(point[1] - y) / watcher.grid.pitch:.2f}"
+    pitch = watcher.grid.pitch
+    return f"{SPOT}{columns} {rows} {(point[0] - x) / pitch:.2f} {(point[1] - y) / pitch:.2f}"
 
 
 def _spot(watcher: Watcher, habit: str) -> Point | None:
@@ -85,24 +84,38 @@ def press_restart(table: Table, watcher: Watcher, habit: str) -> bool:
     return table.hand.has_focus
 
 
-def restart(table: Table, watcher: Watcher) -> bool:
-    """Says whether the finished game has gone."""
-    habits = watcher.habits
-    if not habits.restart:
+def is_new_game(finished: Board, found: Sighting) -> bool:
+    """A game that opens an area by itself is never fresh, but it covers what was open."""
+    board = found.reading.board
+    if found.is_over or (board.cells == UNREADABLE).sum() > FEW_CELLS:
         return False
+    if board.cells.shape != finished.cells.shape or not board.opened.any():
+        return True
+    return bool((finished.opened & board.covered).any())
+
+
+def restart(table: Table, watcher: Watcher, habits: Habits) -> bool:
+    """Says whether the finished game has gone."""
     finished = watcher.look()
 
     def gone() -> bool:
-        # A game that opens an area by itself is never fresh.
         board = watcher.look()
         return bool(board.covered.all() or (finished.opened & board.covered).sum() > FEW_CELLS)
+
+    def replaced() -> bool:
+        """A new level has another size, so only a search finds it."""
+        try:
+            return is_new_game(finished, search(table.screen, table.settings))
+        except NoBoard:
+            return False
 
     # A dialog beside the board cannot be seen, but it shows by swallowing the restart.
     for key in (None, None, *habits.dialog_keys):
         if key:
             _close_dialog(table, watcher, key)
-        if gone() or (
-            press_restart(table, watcher, habits.restart) and wait_until(table, gone, RESTART_DELAY)
-        ):
+        if gone():
+            return True
+        pressed = press_restart(table, watcher, habits.restart)
+        if (pressed and wait_until(table, gone, RESTART_DELAY)) or replaced():
             return True
     return False

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator
 from dataclasses import replace
 
+from bot.errors import BotError
 from bot.play.adviser import Adviser
-from bot.play.finder import BOARD_WAIT, is_over, wait_for_board
+from bot.play.finder import BOARD_WAIT, wait_for_board
 from bot.play.player import Player
-from bot.play.restart import clear_dialogs, restart
+from bot.play.restart import clear_dialogs, is_new_game, restart
 from bot.play.stops import Outcome, Stop, Stopped
 from bot.play.table import Table
 from bot.play.watcher import Sighting, Watcher
@@ -24,6 +26,8 @@ def play_games(table: Table) -> Iterator[Outcome]:
         yield from _Session(table).play()
     except Stopped as stopped:
         yield Outcome("stopped", str(stopped), stop=stopped.stop)
+    except BotError as error:
+        yield Outcome("stopped", f"{Stop.NO_CAPTURE.value} {error}", stop=Stop.NO_CAPTURE)
     except KeyboardInterrupt:
         yield Outcome("stopped", f"{Stop.PERSON.value} You pressed Ctrl+C.", stop=Stop.PERSON)
 
@@ -59,25 +63,21 @@ class _Session:
         waiting = f"Waiting up to {BOARD_WAIT:.0f} s for a Minesweeper board."
         if finished is None:
             sighting = wait_for_board(table, BOARD_WAIT, waiting)
-            if not is_over(sighting):
+            if not sighting.is_over:
                 return sighting
             table.hand.take()
             finished = Watcher(table.screen, table.clock, table.observer, sighting)
-        if restart(table, finished):
-            return wait_for_board(table, BOARD_WAIT, waiting, lambda found: not is_over(found))
+        if finished.habits.restart and restart(table, finished, finished.habits):
+            return wait_for_board(table, BOARD_WAIT, waiting, lambda found: not found.is_over)
         table.observer.say("Please start the next game. The mouse is yours until then.")
         table.hand.let_go()
-        last = finished.look()
-
-        def is_new(found: Sighting) -> bool:
-            board = found.reading.board
-            same = board.cells.shape == last.cells.shape and not (last.opened & board.covered).any()
-            return not is_over(found) and not (same and board.opened.any())
-
+        is_new = functools.partial(is_new_game, finished.look())
         try:
             return wait_for_board(table, PERSON_WAIT, "Still waiting.", is_new)
         except Stopped as stopped:
-            raise Stopped(Stop.NO_NEW_GAME) from stopped
+            if stopped.stop is Stop.NO_BOARD:
+                raise Stopped(Stop.NO_NEW_GAME) from stopped
+            raise
 
     def _sit_down(self, sighting: Sighting) -> tuple[Watcher, Adviser]:
         table, reading = self._table, sighting.reading

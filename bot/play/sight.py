@@ -41,8 +41,12 @@ class Sight:
         """Seconds since the last frame without a surprise."""
         return self._now() - self._clear_at
 
+    def start_afresh(self) -> None:
+        """Gives an odd picture its full time again, as after a dialog was closed."""
+        self._clear_at = self._now()
+
     def look(self, waiting: Mask) -> bool:
-        """Takes a frame, and says whether it shows the game as expected. A clicked cell may look like anything."""
+        """Takes a frame, and says whether it is as expected. A clicked cell may look like anything."""
         seen = self.watcher.look().cells
         expected = (waiting | self._excused) & (seen == UNREADABLE)
         self.surprises = (self.belief.surprises(seen) & ~expected) | shows_mines(seen)
@@ -54,9 +58,8 @@ class Sight:
     def take_in(self, proven: Mask, clicked: Mask) -> None:
         still_for, lag = self.watcher.still_for, self._table.lag
         trusted = np.zeros_like(clicked)
-        if still_for > (
-            max(MOST_PATIENCE, lag.patience) if lag.known or not clicked.any() else FIRST_REVEAL_LIMIT
-        ):
+        longest_press = MOST_PATIENCE if lag.known or not clicked.any() else FIRST_REVEAL_LIMIT
+        if still_for > max(longest_press, lag.patience):
             trusted = self.seen == 0
         elif still_for > self.calm:
             # A slow game keeps a clicked cell pressed, and a pressed cell may be the only blank around.
@@ -89,14 +92,20 @@ class Sight:
         self.watcher.follow(sighting)
         return True
 
-    def put_up_with_it(self, clicked_safe: Mask) -> None:
+    def put_up_with_it(self, survived: Mask) -> None:
         """Accepts a few cells that stay odd, and gives up on many."""
-        if self.surprises.sum() > FEW_CELLS:
+        if (self.surprises & ~survived).sum() > FEW_CELLS:
             if self.odd_for > HIDDEN_LIMIT:
                 raise Stopped(Stop.HIDDEN, f"{self.surprises.sum()} cells are out of sight.")
         elif self.odd_for > LASTING + self.calm:
             unreadable = self.surprises & (self.seen == UNREADABLE)
             self._excused |= unreadable
-            unknown = np.where(clicked_safe, UNKNOWN_NUMBER, UNREADABLE).astype(np.int8)
-            self.belief.overrule(unreadable & ~self.belief.opened, unknown)
+            self.belief.overrule(unreadable & ~self.belief.opened, UNREADABLE)
             self.belief.overrule(self.surprises & ~unreadable, COVERED)  # to be read afresh
+            self.take_for_numbers(survived)
+
+    def take_for_numbers(self, survived: Mask) -> None:
+        """An unreadable cell that was opened without ending the game shows some number."""
+        if (numbers := survived & (self.belief.cells == UNREADABLE)).any():
+            self.belief.overrule(numbers, UNKNOWN_NUMBER)
+            self.watcher.teach(numbers, UNKNOWN_NUMBER)

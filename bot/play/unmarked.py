@@ -84,7 +84,8 @@ class UnmarkedScreen:
     def _without_marks(self, raw: Picture) -> Picture:
         hidden = self._drawn | self._lifted
         self.changed = cells_with(differing(raw, self._clean) & ~hidden, self._grid)
-        clean = np.asarray(cv2.copyTo(self._clean, hidden.view(np.uint8), raw.copy()))
+        clean = raw.copy()
+        cv2.copyTo(self._clean, hidden.view(np.uint8), clean)
         for cell in positions((self.changed & cells_with(hidden, self._grid)) | self.patched):
             part = self._grid.cell_box(cell).slices
             lifted = self._lifted[part]

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bot.desktop.seam import Clock, Point, Screen, bounds
+from bot.play.belief import UNREADABLE, Mask
 from bot.play.settings import Observer, Settings
 from bot.play.stops import Stop, Stopped
-from solver.board import Board, Position
+from solver.board import Board, Position, State, positions
 from vision.face import face_area, find_face
 from vision.grid import Box, Picture
 from vision.habits import Habits
@@ -27,6 +28,10 @@ class Sighting:
     picture: Picture
     box: Box
     reading: Reading
+
+    @property
+    def is_over(self) -> bool:
+        return self.reading.state in (State.WON, State.LOST)
 
 
 def search_box(screen: Screen, region: Box | None) -> Box:
@@ -79,6 +84,14 @@ class Watcher:
             self.changed_at = self.looked_at
         self.board = board
         self._observer.saw(self.frame, board)
+
+    def teach(self, cells: Mask, meaning: int) -> None:
+        """Gives a meaning to the unreadable looks among these cells. A built-in skin stays as it is."""
+        if self.skin is None or self.skin.learned:
+            for cell in positions(cells):
+                if self.board.cells[cell] == UNREADABLE:
+                    self.tracker.teach(self.frame, cell, meaning)
+                    self.reread()
 
     @property
     def still_for(self) -> float:

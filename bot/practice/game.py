@@ -9,11 +9,11 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
-from solver.no_guess import no_guess_layout
 
 from solver.board import Cell, Position, Start, State
 from solver.game import Game
 from solver.levels import Level
+from solver.no_guess import no_guess_layout
 
 MARKS = (Cell.COVERED, Cell.FLAG, Cell.QUESTION)
 
@@ -63,7 +63,7 @@ class PracticeGame:
         flags = (self.marks == Cell.FLAG) & ~board.opened
         if self.rules.state is State.WON:
             cells[~board.opened] = Cell.FLAG
-        elif self.rules.state is State.LOST:
+        elif self.rules.state is State.LOST and self.rules.layout is not None:
             cells[flags] = np.where(self.rules.layout, Cell.FLAG, Cell.CROSSED_FLAG)[flags]
         else:
             for _, cell in self._due:

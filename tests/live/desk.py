@@ -74,9 +74,7 @@ class Desk:
 
     def window(self, name, by="--name"):
         """Waits for a window whose title matches, and for its first paint."""
-        found = wait_for(
-            lambda: self.run("xdotool", "search", "--onlyvisible", by, name, check=False), name
-        )
+        found = wait_for(lambda: self.run("xdotool", "search", "--onlyvisible", by, name, check=False), name)
         self.settle()
         return found.split()[-1]
 

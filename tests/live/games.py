@@ -10,6 +10,7 @@ import re
 import tarfile
 import tempfile
 import threading
+import time
 from pathlib import Path
 
 import numpy as np
@@ -152,7 +153,24 @@ class KMines:
         self.window = desk.window("kmines", "--class")
 
     def wins(self):
-        return len(re.findall(r"^\d+_Score=", self.settings.read_text(), re.MULTILINE))
+        return len(re.findall(r"^\d+_Score=\d", self.settings.read_text(), re.MULTILINE))
+
+
+class Xdemineur:
+    """It keeps no record. Only its face tells a win, and the bot never looks at that."""
+
+    def __init__(self, desk, size="12x12", mines=14):
+        self.desk = desk
+        desk.start(program("xdemineur"), "-geometry", size, "-m", mines)
+        self.window = desk.window("xdemineur", "--classname")
+
+    def face(self):
+        x, y, width, _ = self.desk.geometry(self.window)
+        return x + width // 2, y + 28
+
+    def restart(self):
+        self.desk.xdotool("mousemove", *self.face(), "click", 1, "mousemove", 900, 800)
+        time.sleep(0.3)
 
 
 FOR_WEB = """<!doctype html><title>web game</title><body style="font-family: sans-serif; margin: 40px">
@@ -198,8 +216,8 @@ class WebGame:
             program("chromium"), f"--app=http://127.0.0.1:{self._serve(site)}/", "--start-maximized",
             f"--force-device-scale-factor={scale}", f"--user-data-dir={desk.folder / 'browser'}",
             "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server", "--disable-gpu",
-            "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update",
-            "--disable-sync", "--test-type", *["--no-sandbox"] * (os.geteuid() == 0),
+            "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-sync",
+            "--disable-component-update", "--test-type", *["--no-sandbox"] * (os.geteuid() == 0),
         )  # fmt: skip
         self.window = desk.window("web game")
 
