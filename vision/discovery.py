@@ -10,7 +10,7 @@ from solver.board import Board, Cell
 from solver.rules import obeys_rules
 from vision.cells import Looks
 from vision.classify import FITS, Values, classify, glyph_misfits, tile_distances
-from vision.examples import group_glyphs, group_tiles, with_examples
+from vision.examples import Indices, group_glyphs, group_tiles, with_examples
 from vision.settle import possible_numbers
 from vision.theme import Theme
 from vision.unfamiliar import around
@@ -94,14 +94,20 @@ def _beside_blanks(theme: Theme, cells: Looks, values: Values) -> Theme:
     return with_examples(replace(theme, digits=False), cells[strange.ravel()], unknown)
 
 
-def _by_rules(theme: Theme, cells: Looks, values: Values) -> Theme:
-    members = np.flatnonzero(values == Cell.UNKNOWN_NUMBER)
+def unknown_numbers(cells: Looks, theme: Theme) -> list[Indices]:
+    """The open cells whose number the theme cannot tell, in groups that look alike."""
+    members = np.flatnonzero(classify(cells, theme) == Cell.UNKNOWN_NUMBER)
     some = cells[members]
     plain = np.flatnonzero(some.plain)
     groups = [members[group] for group in group_glyphs(some)]
     groups += [members[plain[group]] for group in group_tiles(some[plain])]
-    if not 0 < len(groups) <= MOST_NEW_NUMBERS:
+    return groups if len(groups) <= MOST_NEW_NUMBERS else []
+
+
+def _by_rules(theme: Theme, cells: Looks, values: Values) -> Theme:
+    if not (values == Cell.UNKNOWN_NUMBER).any():
         return theme
+    groups = unknown_numbers(cells, theme)
     masks = [np.isin(np.arange(values.size), group).reshape(values.shape) for group in groups]
     possible = possible_numbers(_without_pressed(values), masks, known_numbers(theme))
     for group, numbers in zip(groups, possible, strict=True):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,6 +53,28 @@ def group_tiles(looks: Looks, within: float = SAME_TILE, most: int = MOST_TILES)
         groups.append(left[members])
         left = left[~members]
     return sorted(groups, key=len, reverse=True)
+
+
+def tiles_of(looks: Looks, meaning: int = 0) -> list[Tile]:
+    return [Tile.measured(meaning, looks[group]) for group in group_tiles(looks)]
+
+
+def group_shades(looks: Looks) -> list[Indices]:
+    """Like `group_tiles`, but tiles that shade into one another, as under a gradient, are one group."""
+    groups = group_tiles(looks)
+    near = [
+        tile_distances(looks, [Tile.measured(0, looks[group])], UNFAMILIAR.rim_slack)[:, 0] < 2.4
+        for group in groups
+    ]
+    family = np.arange(len(groups))
+    for one, other in permutations(range(len(groups)), 2):
+        if near[one][groups[other]].mean() > 0.2:
+            family[family == family[other]] = family[one]
+    merged = [
+        np.concatenate([groups[index] for index in np.flatnonzero(family == each)])
+        for each in np.unique(family)
+    ]
+    return sorted(merged, key=len, reverse=True)
 
 
 def with_examples(theme: Theme, looks: Looks, values: Values) -> Theme:

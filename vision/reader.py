@@ -19,7 +19,7 @@ from vision.locate import find_grids
 from vision.recognise import recognise
 from vision.skins import Skin, load_skins
 from vision.theme import Theme
-from vision.unfamiliar import LEARN_HINT, around, read_unfamiliar
+from vision.unfamiliar import around, read_unfamiliar
 from vision.whole import check_whole
 
 MOST_GRIDS = 8
@@ -79,8 +79,6 @@ def read_grid(
         skin, board = matches[0].skin, _within_rules(read_cells(looks, which, matches[0].theme))
     else:
         skin, board = None, Board(read_unfamiliar(looks, which))
-        if not obeys_rules(board):
-            raise NoBoard(f"The grid matches no skin, and its numbers break the rules. {LEARN_HINT}")
         notes.append("This look is unfamiliar, so it was read by shapes and the rules alone.")
     unknown = np.count_nonzero(board.cells == Cell.UNREADABLE)
     if unknown > board.cells.size / 2 or (board.cells == 0).all():

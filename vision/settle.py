@@ -26,6 +26,7 @@ def possible_numbers(
     for group in groups:
         cells[group] = Cell.UNKNOWN_NUMBER
     room = around(cells > Cell.UNKNOWN_NUMBER)
+    beside_covered = around(cells == Cell.COVERED, diagonals=False) > 0
     trials = 0
 
     def fits(group: NDArray[np.bool_], number: int) -> bool:
@@ -36,7 +37,8 @@ def possible_numbers(
 
     alone = []
     for group in groups:
-        candidates = (number for number in range(int(room[group].min()) + 1) if number not in taken)
+        least = int(beside_covered[group].mean() > 0.2)  # a blank opens its neighbours
+        candidates = (number for number in range(least, int(room[group].min()) + 1) if number not in taken)
         alone.append([number for number in candidates if fits(group, number)])
         cells[group] = Cell.UNKNOWN_NUMBER
 

@@ -58,8 +58,10 @@ def _normalised(masks: Floats) -> Floats:
     deviations[:, 0] = deviations[:, 0] ** 0.6 * (0.75 * deviations[:, 1]) ** 0.4
     steps = np.linspace(-2.3, 2.3, UPRIGHT, dtype=np.float32)
     wanted = centres[:, :, None] + deviations[:, :, None] * steps
-    distance = np.abs(wanted[..., None] - np.arange(masks.shape[1], dtype=np.float32))
-    weights = np.maximum(1 - distance / np.float32(1.3), 0)
+    distance = np.abs(wanted[..., None] - np.arange(-1, masks.shape[1] + 1, dtype=np.float32))
+    weights = np.maximum(1 - distance / np.float32(1.4), 0)
+    # Weights that did not add up to 1 would put ripples on solid ink.
+    weights = (weights / (weights.sum(axis=3, keepdims=True) + np.float32(1e-6)))[..., 1:-1]
     return np.asarray(weights[:, 1] @ masks @ weights[:, 0].transpose(0, 2, 1), np.float32)
 
 

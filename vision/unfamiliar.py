@@ -21,7 +21,7 @@ from vision.classify import (
     tile_distances,
 )
 from vision.errors import NoBoard
-from vision.examples import UNFAMILIAR, group_glyphs, group_tiles, with_examples
+from vision.examples import UNFAMILIAR, group_glyphs, group_tiles, tiles_of, with_examples
 from vision.theme import Theme, Tile
 
 Mask = NDArray[np.bool_]
@@ -63,6 +63,8 @@ def read_unfamiliar(looks: Looks, which: NDArray[np.intp]) -> Values:
     unknown = np.count_nonzero((glyphs == Cell.UNREADABLE) | (glyphs == Cell.UNKNOWN_NUMBER))
     if len(glyphs) - unknown < 2 or (unknown > 0.2 * len(glyphs) and not (result == Cell.MINE).any()):
         raise NoBoard(f"The grid matches no skin, and too few of its cells are digits. {LEARN_HINT}")
+    if not obeys_rules(Board(result.reshape(which.shape))):
+        raise NoBoard(f"The grid matches no skin, and its numbers break the rules. {LEARN_HINT}")
     return result.reshape(which.shape)
 
 
@@ -138,9 +140,7 @@ def _needed(values: Values, patch: Mask) -> bool:
 
 
 def _distance_to(cells: Looks, chosen: Mask) -> NDArray[np.float32]:
-    some = cells[chosen.ravel()]
-    tiles = [Tile.measured(0, some[group]) for group in group_tiles(some)]
-    return tile_distances(cells, tiles, UNFAMILIAR.rim_slack)[:, 0]
+    return tile_distances(cells, tiles_of(cells[chosen.ravel()]), UNFAMILIAR.rim_slack)[:, 0]
 
 
 def _even_part(cells: Looks, patch: Mask, numbers: Mask) -> Mask:
