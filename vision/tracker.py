@@ -88,6 +88,9 @@ class Tracker:
             name, Look((self._theme, *others), look.counter, look.red_panel), habits, True, self.skin.about
         )
 
+    def knows(self, value: int) -> bool:
+        return self._theme.knows(value)
+
     def unknown(self) -> list[str]:
         """What has not been met yet, such as "7", "flag" or "a lost game"."""
         return still_unknown(self._theme) if self._learns else []

@@ -10,23 +10,19 @@ from bot.cli.render import advice_record
 from bot.desktop import open_screen
 from bot.desktop.overlay import Overlay, SideWindow
 from bot.desktop.seam import Screen, bounds
-from bot.errors import BotError, NoOverlay
+from bot.errors import NoOverlay
 from bot.play.dry_run import DryRun
 from bot.play.settings import Settings
-from bot.play.stops import Stopped
 
 
 def run_dry(settings: Settings, side_window: bool, out: Output) -> int:
     with open_screen() as screen, contextlib.closing(_open_view(screen, side_window, out)) as view:
         out.prepare_solver()
         out.say("Dry run: you play, the bot marks the board. Press Ctrl+C here to end it.")
-        try:
-            for advice, reason in DryRun(screen, view, time, settings, out.say).suggestions():
-                out.show(reason.text)
-                if out.as_json:
-                    out.record({"file": None, **advice_record(advice)})
-        except Stopped as stopped:
-            raise BotError(str(stopped)) from stopped
+        for advice, reason in DryRun(screen, view, time, settings, out.say).suggestions():
+            out.show(reason.text)
+            if out.as_json:
+                out.record({"file": None, **advice_record(advice)})
     return 0
 
 

@@ -34,12 +34,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, out: Output) -> int:
-    from solver.no_guess import no_guess_layout
-
     from bot.practice.game import PracticeGame
     from bot.practice.window import PracticeWindow
     from solver.board import BoardError
     from solver.levels import parse_level
+    from solver.no_guess import no_guess_layout
 
     try:
         level = parse_level(args.level)

@@ -17,14 +17,14 @@ UNKNOWN_NUMBER, COVERED, FLAG = Cell.UNKNOWN_NUMBER.value, Cell.COVERED.value, C
 QUESTION, UNREADABLE = Cell.QUESTION.value, Cell.UNREADABLE.value
 
 
-def count_around(mask: Mask) -> NDArray[np.uint8]:
-    """How many of each cell's neighbours are in the mask."""
-    ring = np.array([[1, 1, 1], [1, 0, 1], [1, 1, 1]], np.float32)
-    return np.asarray(cv2.filter2D(mask.view(np.uint8), -1, ring, borderType=cv2.BORDER_CONSTANT))
+_RING = np.array([[1, 1, 1], [1, 0, 1], [1, 1, 1]], np.uint8)
+_SIDES = np.array([[0, 1, 0], [1, 0, 1], [0, 1, 0]], np.uint8)
 
 
-def beside(mask: Mask) -> Mask:
-    return count_around(mask) > 0
+def beside(mask: Mask, diagonals: bool = True) -> Mask:
+    """The cells with a neighbour in the mask."""
+    kernel = _RING if diagonals else _SIDES
+    return cv2.dilate(mask.view(np.uint8), kernel, borderType=cv2.BORDER_CONSTANT, borderValue=[0]) > 0
 
 
 def spread(seeds: Mask, through: Mask) -> Mask:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 from bot.errors import BotError
 from bot.play.adviser import Adviser
 from bot.play.belief import COVERED, FLAG, UNKNOWN_NUMBER, UNREADABLE, Mask, beside, shows_mines
@@ -96,7 +94,10 @@ class Player:
         if cleared(self.plan):
             self._finish()
         else:
-            self.mover.move(self.plan)
+            self.move()
+
+    def move(self) -> None:
+        self.mover.move(self.plan)
 
     def _finish(self) -> None:
         """Some games count a win only once every mine is flagged. The others ignore a flag by then."""
@@ -156,7 +157,9 @@ class Player:
         won = finish is Finish.IF_THEY_LANDED and not guess_hidden
         if mines.any():
             # Some games show the mines on a win too, as part of its animation.
-            raise Over("won", WON) if won and habits.animation else Over("lost", self._why_lost(mines))
+            if won and habits.animation and not (mines & mover.clicked).any():
+                raise Over("won", WON)
+            raise Over("lost", self._why_lost(mines))
         if guess_hidden and look_like_mines(sight.surprises & (sight.seen == UNREADABLE), believed.opened):
             self._suspect_the_guess()
         if finish is Finish.NO or sight.surprises.sum() <= FEW_CELLS:

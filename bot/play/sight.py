@@ -4,7 +4,17 @@ from __future__ import annotations
 
 import numpy as np
 
-from bot.play.belief import COVERED, UNKNOWN_NUMBER, UNREADABLE, Belief, Cells, Mask, beside, shows_mines
+from bot.play.belief import (
+    COVERED,
+    UNKNOWN_NUMBER,
+    UNREADABLE,
+    Belief,
+    Cells,
+    Mask,
+    beside,
+    shows_mines,
+    spread,
+)
 from bot.play.stops import Stop, Stopped
 from bot.play.table import Table
 from bot.play.waiting import MOST_PATIENCE
@@ -30,6 +40,8 @@ class Sight:
         self.calm = CALM + watcher.habits.animation
         self.surprises: Mask = np.zeros(watcher.grid.shape, bool)
         self._excused = self.surprises.copy()
+        self._four_way = False
+        """Whether an opening has left a cell covered at a blank's corner."""
         self._clear_at = self._searched_at = self._now()
 
     @property
@@ -62,8 +74,12 @@ class Sight:
         if still_for > max(longest_press, lag.patience):
             trusted = self.seen == 0
         elif still_for > self.calm:
-            # A slow game keeps a clicked cell pressed, and a pressed cell may be the only blank around.
-            trusted = (self.seen == 0) & ~clicked & beside(self.seen == 0)
+            # A slow game keeps clicked cells pressed, so it takes a blank that no click explains.
+            blanks = self.seen == 0
+            trusted = spread(blanks & ~clicked & beside(blanks), through=blanks)
+            self._four_way |= bool((beside(self.belief.cells == 0) & (self.seen == COVERED)).any())
+            if self._four_way:
+                trusted |= blanks & ~beside(self.seen == COVERED, diagonals=False)
         self.belief.update(self.seen, proven, trusted)
 
     def search_again(self) -> bool:
@@ -71,7 +87,7 @@ class Sight:
         if self._now() - self._searched_at < SEARCH_EVERY:
             return False
         try:
-            sighting = search(self._table.screen, self._table.settings)
+            sighting = search(self._table.screen, self.watcher.with_own_skin(self._table.settings))
         except NoBoard:
             return False
         finally:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import Enum
 
+from bot.errors import BotError
+
 
 class Stop(Enum):
     PERSON = "Stopped by you."
@@ -29,7 +31,7 @@ class Stop(Enum):
         return 0 if self in (Stop.MOVES_MADE, Stop.GUESS_NEEDED) else 1
 
 
-class Stopped(Exception):
+class Stopped(BotError):
     def __init__(self, stop: Stop, detail: str = "") -> None:
         super().__init__(f"{stop.value} {detail}".strip())
         self.stop = stop

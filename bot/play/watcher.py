@@ -70,6 +70,13 @@ class Watcher:
         self.looked_at = self.moved_at = self.changed_at = self._clock.perf_counter()
         self._observer.found(sighting.picture, reading, area)
 
+    def with_own_skin(self, settings: Settings) -> Settings:
+        """Settings that find this game again, with all the looks that it has shown so far."""
+        skin = self.skin
+        if skin is None or skin.learned:
+            skin = self.tracker.to_skin(skin.name if skin else "unfamiliar", self.habits)
+        return replace(settings, skins=[skin, *settings.skins])
+
     def look(self) -> Board:
         frame = self._screen.grab(self.area)
         self.looked_at = self._clock.perf_counter()

@@ -1,0 +1,1 @@
+"""Learning an unfamiliar game by playing it."""
