@@ -29,6 +29,7 @@ CHARACTERS = {
         "5,35 65,0 65,100",
         "10,10 52,0 52,100|5,100 95,100",
         "12,28 52,0 52,100|5,100 95,100",
+        "18,12 55,0 55,100|#8,104 8,98 55,92 100,98 100,104",
         "22,15 50,0 50,100|20,100 80,100",
         "#5,32 45,-6 66,-6 66,100 38,100 38,32|5,100 95,100",
     ],
@@ -46,6 +47,8 @@ CHARACTERS = {
         "0,0 82,0 100,14 100,36 82,50 35,50|82,50 100,64 100,86 82,100 0,100",
         "0,14 16,0 84,0 100,14 100,38 84,50 42,50|84,50 100,62 100,86 84,100 16,100 0,86",
         "0,0 100,0 100,100 0,100|15,50 100,50",
+        "~8,18 30,2 62,2 80,20 66,38 36,48|~36,48 74,46 94,68 74,94 34,100 6,92|o14,90 15,9",
+        "~12,18 28,3 62,1 86,16 78,38 40,47|~40,47 84,54 96,78 68,98 26,98 6,80|o14,18 15,9|o10,80 15,9",
         "5,0 92,0 42,42|~42,42 88,52 96,80 55,100 0,88",
     ],
     "4": [
@@ -55,11 +58,13 @@ CHARACTERS = {
         "40,0 0,68 100,68|76,30 76,100",
         "0,0 0,55 100,55|90,0 90,100",
         "8,0 0,64 100,64|76,0 76,100",
+        "72,100 72,0|#66,-4 72,4 2,68 -12,68|#-12,62 108,62 108,76 -12,76",
         "70,100 70,0 0,68 100,68|45,100 95,100",
     ],
     "5": [
         "90,0 16,0 8,46|~8,46 50,37 90,50 96,80 55,100 0,88",
         "88,0 10,0 10,42|~10,42 55,38 92,52 94,84 52,100 2,94",
+        "#28,-4 100,-4 92,14 22,14|26,4 14,36|~14,36 62,42 90,64 72,93 32,100 6,92|o14,90 15,9",
         "100,0 0,0 0,46 82,46 100,60 100,86 82,100 0,100",
         "100,0 0,0 0,42 82,42 100,56 100,86 82,100 16,100 0,86",
         "100,0 0,0 0,50 100,50 100,100 0,100",
@@ -77,22 +82,27 @@ CHARACTERS = {
         "0,0 100,0 100,28 50,62 50,100",
         "0,20 0,0 100,0 42,100",
         "0,0 100,0 100,100",
+        "#4,-4 104,-4 98,14 8,14 -4,28|96,4 40,100",
         "0,0 100,0 30,100|30,52 92,52",
     ],
     "8": [
         _EIGHT,
+        "~50,48 14,26 22,4 52,0 84,10 80,32 50,48 10,68 16,94 50,100 86,92 88,68 50,48",
         "18,0 82,0 100,13 100,37 82,50 18,50 0,63 0,87 18,100 82,100 100,87 100,63 82,50|18,50 0,37 0,13 18,0",
         "0,0 100,0 100,100 0,100 0,0|0,50 100,50",
     ],
     "?": [
         "~5,22 20,4 55,0 90,12 88,36 52,54 48,70|48,99 48,100",
         "~8,8 50,0 88,12 82,36 46,54 44,68|44,99 44,100",
+        "~12,22 20,4 55,0 88,14 80,36 48,52 44,66|o14,20 16,9|o44,94 19,11",
         "0,28 0,12 20,0 80,0 100,12 100,32 50,55 50,68|50,98 50,100",
     ],
     "X": ["0,0 100,100|100,0 0,100"],
 }
-WEIGHTS = (8, 16, 27)
-WIDTHS = (0.56, 0.85)
+PENS = ((8, 8), (16, 16), (27, 27), (24, 8))
+"""The last is a broad nib, which gives the thick and thin strokes of a serif font."""
+STANCES = ((0.54, 0), (0.85, 0), (0.56, 0.22))
+"""Width and slant."""
 
 _STAND = "|#30,76 75,76 75,86 95,86 95,100 5,100 5,86 30,86"
 _SPIKES = "|50,0 50,100|0,50 100,50|17,17 83,83|83,17 17,83"
@@ -150,12 +160,14 @@ def _curve(points: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.vstack(pieces)
 
 
-def draw(shape: str, weight: int, width: float, glint: bool = False) -> Mask:
-    """`weight` is the thickness of a stroke on the shape's square, and `width` squeezes that square."""
+def draw(shape: str, pen: tuple[int, int], width: float, slant: float = 0, glint: bool = False) -> Mask:
+    """`pen` is the nib's width and height on the shape's square, and `width` squeezes that square."""
+    nib = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (pen[0] | 1, pen[1] | 1))
+    strokes = np.zeros((160, 160), np.uint8)
     canvas = np.zeros((160, 160), np.uint8)
     for path in shape.split("|"):
         points = np.array([point.split(",") for point in path.lstrip("~#o").split()], float)
-        placed = ((_curve(points) if path[0] == "~" else points) - 50) * (width, 1) + 80
+        placed = ((_curve(points) if path[0] == "~" else points) - 50) @ np.array([[width, 0], [-slant, 1]]) + 80
         pixels = np.round(placed).astype(np.int32)
         if path[0] == "o":
             cv2.ellipse(
@@ -164,7 +176,8 @@ def draw(shape: str, weight: int, width: float, glint: bool = False) -> Mask:
         elif path[0] == "#":
             cv2.fillPoly(canvas, [pixels], 255)
         else:
-            cv2.polylines(canvas, [pixels], False, 255, weight)
+            cv2.polylines(strokes, [pixels], False, 255)
+    canvas |= np.asarray(cv2.dilate(strokes, nib), np.uint8)
     if glint:
         cv2.circle(canvas, (68, 68), 9, 0, -1)
     return np.asarray(cv2.resize(canvas, (SIDE, SIDE), interpolation=cv2.INTER_AREA), np.uint8)
@@ -172,14 +185,14 @@ def draw(shape: str, weight: int, width: float, glint: bool = False) -> Mask:
 
 def styles(symbol: str) -> Iterator[Mask]:
     for shape in CHARACTERS.get(symbol, ()):
-        for weight in WEIGHTS:
-            for width in WIDTHS:
-                yield draw(shape, weight, width)
+        for pen in PENS:
+            for width, slant in STANCES:
+                yield draw(shape, pen, width, slant)
     for shape in PICTURES.get(symbol, ()):
         for weight in (6, 12):
-            yield draw(shape, weight, 1 if symbol in "*X" else 0.85)
+            yield draw(shape, (weight, weight), 1 if symbol in "*X" else 0.85)
         if symbol == "*":
-            yield draw(shape, 8, 1, glint=True)
+            yield draw(shape, (8, 8), 1, glint=True)
 
 
 def draw_sheet() -> Mask:
