@@ -93,7 +93,8 @@ def _from_pictures(
     from vision.learning import learn_from_pictures
     from vision.pictures import load_picture
 
-    pictures = [load_picture(path) for path in expand(args.images)]
+    paths = expand(args.images)
+    pictures = [load_picture(path) for path in paths]
     if box:
         pictures = [picture[box.slices] for picture in pictures]
         if not all(picture.size for picture in pictures):
@@ -101,6 +102,8 @@ def _from_pictures(
     out.prepare_solver()
     ask = None if args.yes else functools.partial(ask_number, out)
     learned = learn_from_pictures(pictures, name, args.mines, ask)
+    for index in learned.unused:
+        out.say(f"{paths[index]} was left out: it does not show this game in a way that can be read.")
     return learned.skin, list(learned.unknown)
 
 

@@ -42,10 +42,8 @@ class Scoreboard(Observer):
             if board is None
             else f"{board.opened.sum()} of {board.cells.size} cells open"
         )
-        return Text(
-            f"Game {self.results.total() + 1}: {doing}. Won {self.results['won']}, lost {self.results['lost']}. "
-            "Move the mouse or press Esc to stop."
-        )
+        score = f"Won {self.results['won']}, lost {self.results['lost']}."
+        return Text(f"Game {self.results.total() + 1}: {doing}. {score} Move the mouse or press Esc to stop.")
 
     def follow(self, outcomes: Iterable[Outcome]) -> int:
         """Reports each game as it ends, and returns the exit status."""

@@ -66,7 +66,7 @@ class Desk:
     def run(self, *command, check=True):
         words = [str(word) for word in command]
         return subprocess.run(
-            words, env=self.env, capture_output=True, text=True, check=check, timeout=120
+            words, env=self.env, capture_output=True, errors="replace", check=check, timeout=120
         ).stdout
 
     def xdotool(self, *words):

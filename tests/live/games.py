@@ -166,7 +166,13 @@ class Xdemineur:
 
     def face(self):
         x, y, width, _ = self.desk.geometry(self.window)
-        return x + width // 2, y + 28
+        return x + width // 2, y + 40
+
+    def won(self):
+        """Sunglasses are a solid black bar across the face."""
+        x, y = self.face()
+        dark = self.desk.screenshot()[y - 10 : y, x - 10 : x + 10].max(axis=2) < 60
+        return bool(dark.all(axis=1).any())
 
     def restart(self):
         self.desk.xdotool("mousemove", *self.face(), "click", 1, "mousemove", 900, 800)
