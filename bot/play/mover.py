@@ -34,6 +34,7 @@ class Mover:
         self.started: float | None = None
         self.flag_seen = False
         """Whether a flag has landed in this game."""
+        self._flag_tries = FIRST_TRIES
         if self._watcher.habits.flag == "none":
             table.flags_land = False
 
@@ -50,7 +51,7 @@ class Mover:
         """Settles the clicks that the picture has answered. Returns the cells that never do."""
         waiting, belief = self.waiting, self._sight.belief
         marks = waiting.marks
-        answered = waiting.take_answered(belief.cells, self._now())
+        answered = waiting.take_answered(belief.cells, self._watcher.changed_at)
         self._hand.landed(int(answered.sum()))
         if (answered & marks).any():
             self.flag_seen = True
@@ -59,10 +60,15 @@ class Mover:
             self._table.flags_land = marked or bool(self._table.flags_land)
         overdue = waiting.overdue(self._now(), self._watcher.changed_at) & ~belief.doubted
         waiting.forget(overdue)
-        if (overdue & (self._sight.seen != UNREADABLE)).any():
+        untried = marks & (not self.flag_seen)
+        if (overdue & ~untried & (self._sight.seen != UNREADABLE)).any():
             self._hand.dropped()
-        tries = np.where(marks, self.flag_seen, self._table.lag.known)
-        return np.asarray(overdue & (waiting.tries >= np.where(tries, TRIES, FIRST_TRIES)))
+        tries = np.where(untried, self._flag_tries, TRIES if self._table.lag.known else FIRST_TRIES)
+        return np.asarray(overdue & (waiting.tries >= tries))
+
+    def doubt_flags(self) -> None:
+        """A game that is already won ignores them, and should not keep the bot waiting."""
+        self.flag_seen, self._flag_tries = False, 2
 
     def move(self, plan: Plan) -> None:
         """Makes the clicks that are due now, which may be none."""

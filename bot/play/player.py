@@ -106,7 +106,8 @@ class Player:
         if not unflagged.any() or self.table.flags_land is False:
             raise Over("won", WON)
         if not self._flagging_the_rest and self.watcher.still_for > self.sight.calm:
-            self._flagging_the_rest, self.mover.flag_seen = True, False
+            self._flagging_the_rest = True
+            self.mover.doubt_flags()
         if self._flagging_the_rest:
             self.mover.flag(self.plan, unflagged)
 

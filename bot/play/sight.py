@@ -40,6 +40,7 @@ class Sight:
         self.calm = CALM + watcher.habits.animation
         self.surprises: Mask = np.zeros(watcher.grid.shape, bool)
         self._excused = self.surprises.copy()
+        self._open_at_first = watcher.board.opened
         self._four_way = False
         """Whether an opening has left a cell covered at a blank's corner."""
         self._clear_at = self._searched_at = self._now()
@@ -74,13 +75,17 @@ class Sight:
         if still_for > max(longest_press, lag.patience):
             trusted = self.seen == 0
         elif still_for > self.calm:
-            # A slow game keeps clicked cells pressed, so it takes a blank that no click explains.
-            blanks = self.seen == 0
-            trusted = spread(blanks & ~clicked & beside(blanks), through=blanks)
-            self._four_way |= bool((beside(self.belief.cells == 0) & (self.seen == COVERED)).any())
-            if self._four_way:
-                trusted |= blanks & ~beside(self.seen == COVERED, diagonals=False)
+            trusted = self._real_blanks(clicked)
         self.belief.update(self.seen, proven, trusted)
+
+    def _real_blanks(self, clicked: Mask) -> Mask:
+        """A slow game keeps clicked cells pressed, so a blank must show by opening a cell that was not."""
+        blanks, believed = self.seen == 0, self.belief.cells == 0
+        uncovered = (self.seen < UNKNOWN_NUMBER) & ~clicked & ~self._open_at_first & ~beside(believed)
+        ringed = blanks & ~beside(self.seen == COVERED, diagonals=False)
+        self._four_way |= bool((beside(believed) & (self.seen == COVERED)).any())
+        seeds = (blanks & ~clicked & beside(blanks)) | (ringed & (beside(uncovered) | self._four_way))
+        return spread(seeds, through=blanks)
 
     def search_again(self) -> bool:
         """Follows the game to a new place or size, if it is to be found there."""

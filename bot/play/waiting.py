@@ -50,10 +50,10 @@ class Waiting:
         self.tries[cell] += 1
         self._since[cell], self._before[cell], self._careful[cell] = now, look, careful
 
-    def take_answered(self, cells: Cells, now: float) -> Mask:
+    def take_answered(self, cells: Cells, last_change: float) -> Mask:
         answered = (self.opens & (cells <= UNKNOWN_NUMBER)) | (self.marks & (cells != self._before))
         if answered.any():
-            self._lag.note(now - self._since[answered].min())
+            self._lag.note(last_change - self._since[answered].min())
             self.tries[answered] = 0
             self.forget(answered)
         return answered

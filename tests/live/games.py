@@ -171,7 +171,7 @@ class Xdemineur:
     def won(self):
         """Sunglasses are a solid black bar across the face."""
         x, y = self.face()
-        dark = self.desk.screenshot()[y - 10 : y, x - 10 : x + 10].max(axis=2) < 60
+        dark = self.desk.screenshot()[y - 10 : y, x - 6 : x + 6].max(axis=2) < 60
         return bool(dark.all(axis=1).any())
 
     def restart(self):
