@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from solver.advice import Advice, Move
-from solver.board import Board, BoardError, Cell, Position, cell_name
+from solver.board import Board, BoardError, Cell, Position, Source, cell_name
 from solver.proofs import Kind, Proof, prove
 from solver.suppositions import Contradiction
 
@@ -63,8 +63,15 @@ def percent(chance: float) -> str:
     return f"{100 * chance:.1f}".removesuffix(".0") + "%"
 
 
+def is_exact(advice: Advice) -> bool:
+    """Whether every risk is a full count. Without a known total, only certainties are."""
+    if advice.board.source in (Source.GIVEN, Source.READ):
+        return bool(advice.exact)
+    return bool(advice.exact and len(advice.safe) + len(advice.certain_mines) == (~advice.board.opened).sum())
+
+
 def _risk(advice: Advice, risk: float) -> str:
-    return percent(risk) if advice.exact and advice.board.mines is not None else f"about {percent(risk)}"
+    return percent(risk) if is_exact(advice) else f"about {percent(risk)}"
 
 
 def _guess(advice: Advice, move: Move) -> str:
@@ -81,23 +88,35 @@ def _guess(advice: Advice, move: Move) -> str:
 
 
 def _proven(advice: Advice, cell: Position) -> Reason:
-    """The cell's own proof, led by the hardest one that it rests on if that is the real argument."""
+    """The cell's own proof. If it rests on a harder one, that is the real argument, and leads up to it."""
     earlier = []
     for last in prove(advice):
         if cell in last.cells:
             break
         earlier.append(last)
-    hardest, wanted = last, set(last.given)
-    for proof in reversed(earlier):
-        if not wanted.isdisjoint(proof.cells):
-            wanted.update(proof.given)
-            if proof.kind > hardest.kind:
-                hardest = proof
-    proofs = [last] if hardest is last else [hardest, last]
+    chain = _chain(earlier, last)
     if last.kind == Kind.ONE_NUMBER:
-        proofs[-1] = replace(last, safe=(cell,)) if last.safe else replace(last, mines=(cell,))
-    cited = dict.fromkeys(other for proof in proofs for other in _cited(proof))
-    return Reason(" ".join(_sentence(advice.board, proof) for proof in proofs), tuple(cited), hardest.kind)
+        chain[-1] = replace(last, safe=(cell,)) if last.safe else replace(last, mines=(cell,))
+    sentences = [_sentence(advice.board, proof) for proof in chain]
+    if len(chain) > _MOST_STEPS:
+        sentences[1:-1] = [f"{len(chain) - 2} simpler steps follow from that."]
+    cited = dict.fromkeys(other for proof in chain for other in _cited(proof))
+    return Reason(" ".join(sentences), tuple(cited), chain[0].kind)
+
+
+def _chain(earlier: list[Proof], last: Proof) -> list[Proof]:
+    """From the hardest proof that the last one rests on, each proof that the next one needs."""
+    needed_by = dict.fromkeys(last.given, last)
+    following: dict[Proof, Proof] = {}
+    for proof in reversed(earlier):
+        if user := next((needed_by[cell] for cell in proof.cells if cell in needed_by), None):
+            following[proof] = user
+            for cell in proof.given:
+                needed_by.setdefault(cell, proof)
+    chain = [max([last, *following], key=lambda proof: proof.kind)]
+    while chain[-1] is not last:
+        chain.append(following[chain[-1]])
+    return chain
 
 
 def _cited(proof: Proof) -> tuple[Position, ...]:

@@ -21,6 +21,7 @@ _CELLS = "012345678.FfHhMm?*#Xx"
 _BARE = str.maketrans("HhmMfx", "...FFX")
 _MINE = str.maketrans("HhmMfx?IiOo", "...FFX...FF")
 _DATE = re.compile(r"\d+[-/:]\d+[-/:]\d+")
+_CAPTION = re.compile(r"#.*|\*+|\d+[xX]\d+")
 _RULE = re.compile(r"[-+=_~`:\u2500-\u257f]+")
 
 
@@ -69,6 +70,8 @@ def _lines(data: bytes | str) -> list[_Line]:
     if len(data) > MAX_BYTES:
         raise BoardError(f"The text is too large to be a board: the limit is {MAX_CELLS:,} cells.")
     text = data if isinstance(data, str) else data.decode(json.detect_encoding(data), "replace")
+    if not text.strip():
+        raise BoardError("There is no board here: the input is empty.")
     if "\0" in text.rstrip("\0"):
         raise BoardError("This is neither a text board nor a picture in a known format.")
     # Undoes word processors, which turn three dots into an ellipsis.
@@ -95,7 +98,7 @@ def _mine_file(header: re.Match[str], number: int, lines: list[_Line], mines: in
             raise BoardError(f"Line {row.number} has {len(row.cells)} cells, but line {number} says {width}.")
     if len(rows) < height:
         raise BoardError(f"Line {number} says {height} rows, but there are only {len(rows)}.")
-    if rest and rest[0].number == rows[-1].number + 1 and len(rest[0].cells) == width and not rest[0].strays:
+    if rest and rest[0].number == rows[-1].number + 1 and re.fullmatch(f"[0-8.F]{{{width}}}", rest[0].cells):
         raise BoardError(f"Line {rest[0].number} is one row more than the {height} that line {number} says.")
     return _board(rows, _MINE, mines)
 
@@ -103,7 +106,10 @@ def _mine_file(header: re.Match[str], number: int, lines: list[_Line], mines: in
 def _bare_rows(lines: list[_Line]) -> list[_Line]:
     rows = _without_captions([line for line in lines if not _is_words(line)])
     if not rows:
-        raise BoardError("There is no board here. Write a line for each row, with . for a covered cell.")
+        raise BoardError(
+            "There is no board here, as a picture or as text. "
+            "A text board has a line for each row, with . for a covered cell."
+        )
     width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
     usual = next(row for row in rows if len(row.cells) == width)
     for count, row in enumerate(rows, 1):
@@ -125,15 +131,20 @@ def _bare_rows(lines: list[_Line]) -> list[_Line]:
 
 
 def _without_captions(lines: list[_Line]) -> list[_Line]:
-    """Drops a title or a trailer such as "2024" that could pass for a row, if a gap sets it apart."""
+    """Drops a title or a trailer such as "Q1" or "2024", which is too short to be told by its words."""
     for _ in range(2):
-        if len(lines) > 2:
-            first, second, third = lines[:3]
-            apart = abs(first.number - second.number) > abs(second.number - third.number)
-            if apart and len(first.cells) != len(second.cells) and "." not in first.cells:
-                lines = lines[1:]
+        if len(lines) > 2 and _is_caption(*lines[:3]):
+            lines = lines[1:]
         lines = lines[::-1]
     return lines
+
+
+def _is_caption(outer: _Line, row: _Line, next_row: _Line) -> bool:
+    """A row with one slip, be it a cell left out, mistyped or added, must never pass for a caption."""
+    if "." in outer.cells or len(row.cells) in (len(outer.cells), len(outer.cells) - outer.strays):
+        return False
+    apart = abs(outer.number - row.number) > abs(row.number - next_row.number)
+    return apart or outer.strays > 0 or bool(_CAPTION.fullmatch(outer.cells))
 
 
 def _is_words(line: _Line, more_cells: str = "") -> bool:

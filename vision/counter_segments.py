@@ -32,8 +32,17 @@ def read_segments(area: Picture, light: str, pitch: float) -> Iterator[tuple[int
         brightness = cv2.cvtColor(area[box.slices], cv2.COLOR_BGR2GRAY).astype(np.float32)
         size = round(box.width * _HEIGHT / box.height), _HEIGHT
         method = cv2.INTER_AREA if box.height > _HEIGHT else cv2.INTER_LINEAR
-        if (number := _number(cv2.resize(brightness, size, interpolation=method))) is not None:
-            yield number, box
+        text = _shown(cv2.resize(brightness, size, interpolation=method))
+        if text and "-" not in text[1:] and (text[0] != "1" or _dark_before(area, box, brightness.max())):
+            yield int(text), box
+
+
+def _dark_before(area: Picture, box: Box, lit: float) -> bool:
+    """A leading 1 stands in a dark place. The right side of a half-hidden 0 does not."""
+    left, right = box.x - round(0.3 * box.height), box.x - round(0.1 * box.height)
+    if left < 0:
+        return False
+    return bool(np.median(cv2.cvtColor(area[box.y : box.bottom, left:right], cv2.COLOR_BGR2GRAY)) < 0.6 * lit)
 
 
 def _displays(area: Picture, channel: int, pitch: float) -> Iterator[Box]:
@@ -60,7 +69,7 @@ def _displays(area: Picture, channel: int, pitch: float) -> Iterator[Box]:
             yield box
 
 
-def _number(display: NDArray) -> int | None:
+def _shown(display: NDArray) -> str | None:
     """Every digit reaches the right edge of its place, so the first digit settles the spacing."""
     texts = set()
     width = display.shape[1]
@@ -74,8 +83,7 @@ def _number(display: NDArray) -> int | None:
         text = _text(np.array([_levels(digit) for digit in digits]))
         if text and text[0] in first_symbols:
             texts.add(text)
-    text = texts.pop() if len(texts) == 1 else None
-    return int(text) if text and "-" not in text[1:] else None
+    return texts.pop() if len(texts) == 1 else None
 
 
 def _levels(digit: NDArray) -> list[float]:

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from solver.board import Board, BoardError, Position, State, cell_name
+from solver.board import Board, BoardError, Cell, Position, State, cell_name, positions
 from vision.errors import VisionError
 
 _ENDINGS = (State.WON, State.LOST)
@@ -55,6 +55,10 @@ def load_label(path: Path) -> Label:
         if not isinstance(excused, list) or not all(map(_is_position, excused)):
             raise VisionError('"pointer_or_animation" must be a list of [row, column].')
         board = Board.from_rows([row.upper() for row in rows], mines)
+        # Otherwise a cell that the reader gave up on would pass, merely for being left as it was written.
+        for cell in positions(board.cells == Cell.UNREADABLE):
+            if table["state"] not in _ENDINGS and list(cell) not in excused:
+                raise VisionError(f"{cell_name(cell)} is still '#'. Write what the picture shows there.")
     except (VisionError, BoardError) as error:
         raise VisionError(f"{path}: {error}") from None
     return Label(board, State(table["state"]), frozenset(map(tuple, excused)))
@@ -73,7 +77,7 @@ def load_table(path: Path) -> dict[str, Any]:
 def save_label(path: Path, table: Mapping[str, object]) -> None:
     """Puts each row on a line of its own, so that the file looks like the board."""
     entries = [
-        f' "{key}": ' + json.dumps(value, ensure_ascii=False, indent=2 if key == "rows" else None)
+        f" {json.dumps(key)}: " + json.dumps(value, ensure_ascii=False, indent=2 if key == "rows" else None)
         for key, value in table.items()
     ]
     path.write_text("{\n" + ",\n".join(entries).replace("\n]", "\n ]") + "\n}\n", encoding="utf-8")

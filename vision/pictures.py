@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import re
 import struct
 from collections.abc import Callable
 from pathlib import Path
+from typing import BinaryIO
 
 import cv2
 import numpy as np
@@ -16,7 +16,7 @@ from vision.errors import VisionError
 from vision.grid import Picture
 
 MAX_PIXELS = 100_000_000
-MAX_BYTES = 9 * MAX_PIXELS  # four uncompressed 16-bit channels, and some over
+_MAX_BYTES = 9 * MAX_PIXELS  # four uncompressed 16-bit channels, and some over
 SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".webp", ".gif", ".tif", ".tiff")
 _FORMATS = "PNG, JPEG, BMP, WebP, GIF or TIFF"
 _HEADER_BYTES = 32
@@ -27,12 +27,17 @@ def load_picture(path: str | Path) -> Picture:
     if Path(path).is_dir():
         raise VisionError(f"{path} is a folder. Name the pictures in it, such as {Path(path, '*.png')}")
     with open(path, "rb") as file:
-        data = file.read(_HEADER_BYTES)
-        if is_picture(data):
-            if os.fstat(file.fileno()).st_size > MAX_BYTES:
-                raise VisionError(f"{path} is too large to be a screenshot.")
-            data += file.read()
-    return decode_picture(data, str(path))
+        return read_picture(file, str(path))
+
+
+def read_picture(file: BinaryIO, name: str, start: bytes = b"") -> Picture:
+    """Decodes an open file or a pipe. `start` is what has been read from it already."""
+    data = start or file.read(_HEADER_BYTES)
+    while is_picture(data) and (more := file.read(1 << 27)):
+        data += more
+        if len(data) > _MAX_BYTES:
+            raise VisionError(f"{name} is too large to be a screenshot.")
+    return decode_picture(data, name)
 
 
 def is_picture(data: bytes) -> bool:
@@ -66,8 +71,16 @@ def decode_picture(data: bytes, name: str = "The input") -> Picture:
 
 
 def save_picture(path: str | Path, picture: Picture) -> None:
-    """The suffix chooses the format."""
-    Path(path).write_bytes(cv2.imencode(picture_suffix(path), picture)[1].tobytes())
+    """The suffix chooses the format. Missing folders are made."""
+    suffix = picture_suffix(path)
+    try:
+        encoded, data = cv2.imencode(suffix, picture)
+    except cv2.error:
+        encoded = False
+    if not encoded:
+        raise VisionError(f"The picture is too large for a {suffix} file. End the name with .png")
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_bytes(data.tobytes())
 
 
 def picture_suffix(path: str | Path) -> str:

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from bot.cli.output import Output, describe
 
+STANDARD_INPUT = Path("-")
+
 
 def for_each(paths: Sequence[Path], out: Output, action: Callable[[Path], None]) -> int:
     """Returns the exit status."""
@@ -22,6 +24,7 @@ def for_each(paths: Sequence[Path], out: Output, action: Callable[[Path], None])
         except (BoardError, VisionError, OSError) as error:
             message = describe(error)
             out.record({"file": str(path), "error": message})
-            out.error(message if message.startswith(str(path)) or str(path) == "-" else f"{path}: {message}")
+            named = path == STANDARD_INPUT or message.startswith((f"{path} ", f"{path}:"))
+            out.error(message if named else f"{path}: {message}")
             status = 1
     return status

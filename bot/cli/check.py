@@ -56,25 +56,19 @@ def run(args: argparse.Namespace, out: Output) -> int:
             out.show(f"      {fault}")
 
     for_each(labelled, out, check)
-    passed, errors, unlabelled = (
-        outcomes["pass"],
-        len(labelled) - outcomes.total(),
-        len(pictures) - len(labelled),
-    )
-    totals = {
-        "files": len(labelled),
-        "passed": passed,
-        "missed": outcomes["miss"],
-        "wrong": outcomes["wrong"],
-    }
+    _report_totals(outcomes, len(labelled), len(pictures) - len(labelled), out)
+    return 0 if outcomes["pass"] == len(labelled) else 1
+
+
+def _report_totals(outcomes: Counter[str], files: int, unlabelled: int, out: Output) -> None:
+    passed, missed, wrong = outcomes["pass"], outcomes["miss"], outcomes["wrong"]
+    errors = files - outcomes.total()
+    totals = {"files": files, "passed": passed, "missed": missed, "wrong": wrong}
     out.record(totals | {"errors": errors, "unlabelled": unlabelled})
     unchecked = f", {errors} could not be checked" if errors else ""
-    out.show(
-        f"{passed} of {len(labelled)} pass, {outcomes['miss']} missed, {outcomes['wrong']} wrong{unchecked}."
-    )
+    out.show(f"{passed} of {files} pass, {missed} missed, {wrong} wrong{unchecked}.")
     if unlabelled:
         out.say(f"Skipped {count(unlabelled, 'picture')} with no label. {_HOW_TO_LABEL}")
-    return 0 if passed == len(labelled) else 1
 
 
 def _pictures(folder: Path) -> list[Path]:
@@ -111,7 +105,6 @@ def _check(path: Path, skins: list[Skin], differences: Path | None, out: Output)
         return Verdict(Outcome.MISS, (f"refused: {refusal}",))
     verdict = judge(label, reading.board, reading.state)
     if differences and verdict.outcome != Outcome.PASS:
-        differences.parent.mkdir(parents=True, exist_ok=True)
         save_picture(differences, show_differences(picture, reading.grid, verdict.cells))
         out.say(f"Saved {differences}")
     return verdict

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import argparse
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bot.cli.batch import for_each
+from bot.cli.batch import STANDARD_INPUT, for_each
 from bot.cli.options import add_json, add_mines, add_skin, expand
 from bot.cli.output import Output
 from bot.cli.render import board_text, summary
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("images", nargs="*", metavar="IMAGE", help="screenshots; wildcards are expanded")
+    parser.add_argument("images", nargs="*", metavar="IMAGE", help="screenshots; - is standard input")
     parser.add_argument("--screen", action="store_true", help="take a screenshot and read that")
     parser.add_argument("--save", type=Path, metavar="PNG", help="with --screen, keep the screenshot")
     parser.add_argument(
@@ -35,7 +36,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, out: Output) -> int:
     _check_usage(args)
-    from vision.pictures import load_picture, picture_suffix
+    from solver.rules import check_rules
+    from vision.pictures import load_picture, picture_suffix, read_picture
     from vision.reader import read_board
     from vision.skins import choose_skins
 
@@ -47,9 +49,12 @@ def run(args: argparse.Namespace, out: Output) -> int:
         if args.screen:
             reading = _read_screen(skins, args, out)
         else:
-            picture = load_picture(path)
+            piped = path == STANDARD_INPUT
+            picture = read_picture(sys.stdin.buffer, "The input") if piped else load_picture(path)
             out.prepare_solver()
             reading = read_board(picture, skins, args.mines)
+        if args.mines is not None:
+            check_rules(reading.board)
         if args.write_labels:
             _write_label(path, reading, args.overwrite, out)
         _report(path, reading, args.format, out)
@@ -66,6 +71,8 @@ def _check_usage(args: argparse.Namespace) -> None:
         )
     if args.screen and args.write_labels and not args.save:
         raise UsageError("A label belongs beside a picture. Add --save NAME.png.")
+    if args.write_labels and "-" in args.images:
+        raise UsageError("A label belongs beside a picture. Save the picture and name its file.")
     if args.overwrite and not args.write_labels:
         raise UsageError("--overwrite goes with --write-labels.")
     if args.format and args.json:

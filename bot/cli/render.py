@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from bot.cli.batch import STANDARD_INPUT
+
 if TYPE_CHECKING:
     from solver.advice import Advice
     from solver.board import Board, Position
@@ -18,9 +20,12 @@ _STYLES = {
     "0": "dim", "1": "bright_blue", "2": "green", "3": "bright_red", "4": "magenta", "5": "yellow",
     "6": "cyan", "7": "bold", "8": "bold", "F": "bold red", "?": "bold", "*": "bold red", "X": "bold red",
     "#": "reverse", "S": "bold black on green", "M": "bold white on red", "W": "bold white on magenta",
-    "G": "bold black on yellow",
+    "G": "bold black on yellow", "f": "red",
 }  # fmt: skip
-_MEANINGS = {"S": "safe", "M": "mine", "W": "wrong flag", "G": "best guess", "#": "unreadable"}
+_MEANINGS = {
+    "S": "safe", "M": "mine to flag", "f": "unproven flag", "W": "wrong flag", "G": "best guess",
+    "#": "unreadable",
+}  # fmt: skip
 _MOST_COLOURED = 10_000  # cells; styling more takes seconds
 
 
@@ -39,7 +44,7 @@ def summary(path: Path, board: Board, reading: Reading | None) -> Text:
         )
     if reading:
         facts += [reading.state, f"skin {reading.skin.name}" if reading.skin else "no skin"]
-    return Text(("" if str(path) == "-" else f"{path}: ") + ", ".join(facts), "bold")
+    return Text(("" if path == STANDARD_INPUT else f"{path}: ") + ", ".join(facts), "bold")
 
 
 def board_text(board: Board, advice: Advice | None = None) -> Text:
@@ -70,7 +75,7 @@ def board_text(board: Board, advice: Advice | None = None) -> Text:
 
 def advice_record(advice: Advice) -> dict[str, object]:
     """Advice as `--json` gives it."""
-    from solver.reasons import explain
+    from solver.reasons import explain, is_exact
 
     move: dict[str, object] | None = None
     if advice.move:
@@ -83,13 +88,17 @@ def advice_record(advice: Advice) -> dict[str, object]:
         "probabilities": [
             [None if math.isnan(p) else p for p in row] for row in advice.probabilities.tolist()
         ],
-        "exact": bool(advice.exact),
+        "exact": is_exact(advice),
         "move": move,
     }
 
 
 def _marks(advice: Advice) -> dict[Position, str]:
-    marks = dict.fromkeys(advice.safe, "S") | dict.fromkeys(advice.certain_mines, "M")
+    from solver.board import Cell, positions
+
+    flags = dict.fromkeys(positions(advice.board.cells == Cell.FLAG), "f")
+    marks = flags | dict.fromkeys(advice.safe, "S")
+    marks |= {cell: "F" if cell in flags else "M" for cell in advice.certain_mines}
     if advice.move and not advice.move.proven:
         marks[advice.move.cell] = "G"
     return marks | dict.fromkeys(advice.wrong_flags, "W")

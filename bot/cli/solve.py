@@ -5,11 +5,11 @@ from __future__ import annotations
 import argparse
 import sys
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bot.cli.batch import for_each
+from bot.cli.batch import STANDARD_INPUT, for_each
 from bot.cli.options import add_json, add_mines, expand
 from bot.cli.output import Output
 from bot.cli.render import advice_record, board_text, count, summary
@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     from solver.board import Board
     from vision.grid import Grid, Picture
     from vision.reader import Reading
-
-STANDARD_INPUT = Path("-")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -58,8 +56,8 @@ class _Problem:
     reading: Reading | None = None
 
     @property
-    def lost(self) -> bool:
-        return self.reading is not None and self.reading.state == "lost"
+    def ending(self) -> str | None:
+        return self.reading.state if self.reading and self.reading.state in ("won", "lost") else None
 
 
 def _solve(path: Path, args: argparse.Namespace, out: Output) -> None:
@@ -74,6 +72,8 @@ def _solve(path: Path, args: argparse.Namespace, out: Output) -> None:
         save_picture(args.out, annotate(*_canvas(problem), advice, explain(advice).cells))
         out.say(f"Saved {args.out}")
     if out.as_json:
+        if advice.board.source == "assumed":
+            out.say(f"{path}: the total of {advice.board.mines} mines is assumed from the size.")
         explained = {"proofs": [{"text": proof.text, "cells": proof.cells} for proof in proofs]}
         out.record({"file": str(path), **advice_record(advice), **(explained if args.explain else {})})
         return
@@ -81,7 +81,10 @@ def _solve(path: Path, args: argparse.Namespace, out: Output) -> None:
     out.show(board_text(advice.board, advice))
     if proofs:
         out.show("\n".join(f"{number}. {proof.text}" for number, proof in enumerate(proofs, 1)))
-    out.show("The game is lost." if problem.lost else f"{_findings(advice)}\n{explain(advice).text}")
+    if problem.ending:
+        out.show(f"The game is {problem.ending}.")
+    else:
+        out.show("\n".join([*_findings(advice), explain(advice).text]))
 
 
 def _load(path: Path, mines: int | None, out: Output) -> _Problem:
@@ -95,7 +98,8 @@ def _load(path: Path, mines: int | None, out: Output) -> _Problem:
     with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else open(path, "rb") as file:
         data = file.read(text.MAX_BYTES + 1)
         if pictures.is_picture(data):
-            return _read(pictures.decode_picture(data + file.read(pictures.MAX_BYTES), str(path)), mines, out)
+            name = "The input" if path == STANDARD_INPUT else str(path)
+            return _read(pictures.read_picture(file, name, data), mines, out)
     board = text.parse_board(data, mines)
     out.prepare_solver()
     return _Problem(board)
@@ -124,16 +128,20 @@ def _advice(problem: _Problem) -> Advice:
     from solver.board import Start
     from solver.reasons import simplest_move
 
-    if problem.lost:
+    if problem.ending == "lost":
         return Advice(problem.board, (), (), (), np.full(problem.board.cells.shape, np.nan), False, None)
     skin = problem.reading and problem.reading.skin
-    return simplest_move(advise(problem.board, start=skin.habits.first_click if skin else Start.SAFE))
+    advice = advise(problem.board, start=skin.habits.first_click if skin else Start.SAFE)
+    # With no total, a won game can have flags that nothing proves. They are not to be guessed at.
+    return replace(advice, move=None) if problem.ending else simplest_move(advice)
 
 
-def _findings(advice: Advice) -> str:
+def _findings(advice: Advice) -> list[str]:
     from solver.board import Cell, Source
 
     board = advice.board
+    if board.covered.all() and not advice.safe and not advice.certain_mines:
+        return []
     found = [count(len(advice.safe), "safe cell"), count(len(advice.certain_mines), "certain mine")]
     if advice.wrong_flags:
         found.append(count(len(advice.wrong_flags), "wrong flag"))
@@ -147,7 +155,7 @@ def _findings(advice: Advice) -> str:
             )
         elif not advice.exact:
             lines.append("This board is too tangled to count in full, so the risks are estimates.")
-    return "\n".join(lines)
+    return lines
 
 
 def _canvas(problem: _Problem) -> tuple[Picture, Grid]:

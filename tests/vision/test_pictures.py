@@ -81,6 +81,13 @@ def test_other_files_are_named_in_the_error(tmp_path, data, message):
         load_picture(tmp_path / "shot.png")
 
 
+def test_saving_makes_the_folder_and_refuses_what_the_format_cannot_hold(tmp_path, picture):
+    save_picture(tmp_path / "new" / "board.png", picture)
+    assert (load_picture(tmp_path / "new" / "board.png") == picture).all()
+    with pytest.raises(VisionError, match="too large for a"):
+        save_picture(tmp_path / "wide.webp", np.zeros((1, 20000, 3), np.uint8))
+
+
 def test_saving_under_an_unknown_suffix_writes_nothing(tmp_path, picture):
     with pytest.raises(VisionError, match="End the name"):
         save_picture(tmp_path / "board.mine", picture)
