@@ -161,7 +161,8 @@ class Player:
             if won and habits.animation and not (mines & mover.clicked).any():
                 raise Over("won", WON)
             raise Over("lost", self._why_lost(mines))
-        if guess_hidden and look_like_mines(sight.surprises & (sight.seen == UNREADABLE), believed.opened):
+        odd = sight.surprises & (sight.seen == UNREADABLE)
+        if guess_hidden and look_like_mines(odd, believed.opened) and self.watcher.grid_in_place():
             self._suspect_the_guess()
         if finish is Finish.NO or sight.surprises.sum() <= FEW_CELLS:
             return

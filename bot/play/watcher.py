@@ -12,8 +12,9 @@ from bot.play.settings import Observer, Settings
 from bot.play.stops import Stop, Stopped
 from solver.board import Board, Position, State, positions
 from vision.face import face_area, find_face
-from vision.grid import Box, Picture
+from vision.grid import Box, Grid, Picture
 from vision.habits import Habits
+from vision.locate import find_grids
 from vision.reader import Reading, read_board
 from vision.tracker import Tracker
 
@@ -55,6 +56,7 @@ class Watcher:
         self._screen, self._clock, self._observer = screen, clock, observer
         self.skin = sighting.reading.skin
         self.habits = self.skin.habits if self.skin else Habits()
+        self._located: tuple[Picture, list[Grid]] | None = None
         self.follow(sighting)
 
     def follow(self, sighting: Sighting) -> None:
@@ -91,6 +93,15 @@ class Watcher:
             self.changed_at = self.looked_at
         self.board = board
         self._observer.saw(self.frame, board)
+
+    def grid_in_place(self) -> bool:
+        """Whether the grid's lines still lie where they did, whatever the cells show."""
+        if self._located is None or self._located[0] is not self.frame:
+            self._located = self.frame, find_grids(self.frame)
+        return any(
+            grid.shape == self.grid.shape and np.allclose(grid.box, self.grid.box, atol=MARGIN)
+            for grid in self._located[1]
+        )
 
     def teach(self, cells: Mask, meaning: int) -> None:
         """Gives a meaning to the unreadable looks among these cells. A built-in skin stays as it is."""
