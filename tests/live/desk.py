@@ -1,18 +1,23 @@
 """A private X display with stock Openbox, on which tests start games and the bot."""
 
 import contextlib
+import functools
 import json
 import os
 import signal
 import subprocess
 import sys
 import time
+from collections import namedtuple
+from unittest import mock
 
 import cv2
 import mss
 import numpy as np
 
 from tests.needs import ROOT, program
+
+PointerState = namedtuple("PointerState", "x y buttons")
 
 
 def wait_for(condition, what, seconds=40):
@@ -100,15 +105,24 @@ class Desk:
 
         wait_for(still, "a still screen")
 
-    def start_bot(self, *words):
-        return self.start(
-            sys.executable,
-            ROOT / "run_bot.py",
-            *words,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            text=True,
-        )
+    @functools.cached_property
+    def _display(self):
+        from Xlib.display import Display
+
+        with mock.patch.dict(os.environ, XAUTHORITY=os.devnull), contextlib.redirect_stdout(None):
+            return self.cleanups.enter_context(contextlib.closing(Display(self.env["DISPLAY"])))
+
+    def pointer(self):
+        state = self._display.screen().root.query_pointer()
+        return PointerState(state.root_x, state.root_y, state.mask & 0x700)
+
+    def swap_buttons(self):
+        first, middle, third, *rest = self._display.get_pointer_mapping()
+        self._display.set_pointer_mapping([third, middle, first, *rest])
+
+    def start_bot(self, *words, **options):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        return self.start(sys.executable, ROOT / "run_bot.py", *words, **pipes, **options)
 
     def bot(self, *words, seconds=240):
         """Runs the bot to its end, and returns its JSON lines."""

@@ -32,9 +32,12 @@ class SgtMines:
         self.process = desk.start(program("sgt-mines"), game)
         self.window = desk.window("^Mines$")
 
-    def centre(self, cell):
+    def centres(self):
         x, y, _, _ = self.desk.geometry(self.window)
-        return x + 40 + self.PITCH * cell[1], y + 65 + self.PITCH * cell[0]
+        return lambda cell: (x + 40 + self.PITCH * cell[1], y + 65 + self.PITCH * cell[0])
+
+    def centre(self, cell):
+        return self.centres()(cell)
 
     def click(self, cell, button=1):
         self.desk.xdotool("mousemove", *self.centre(cell), "click", button)
@@ -231,6 +234,17 @@ class WebGame:
         self._restart = True
         wait_for(lambda: not self._restart, "the restart")
         self.desk.settle()
+
+    def play_until_won(self, *options):
+        """Returns what the bot says of each game."""
+        said = []
+        while "won" not in said:
+            assert len(said) < 30
+            if said:
+                self.restart()
+            said += [record["result"] for record in self.desk.bot("play", *options)]
+        wait_for(lambda: len(self.results) >= len(said), "the page's report", 5)
+        return said
 
     def _serve(self, site):
         game = self

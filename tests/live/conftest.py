@@ -1,0 +1,16 @@
+import os
+
+import pytest
+
+from solver.warm_up import warm_up
+from tests.live.desk import Desk
+
+# Windows CPython is a large download, so its tests are opt-in.
+collect_ignore = [] if os.environ.get("MINESWEEPER_WINDOWS_PYTHON") else ["test_windows.py"]
+
+
+@pytest.fixture
+def desk(tmp_path):
+    with Desk(tmp_path) as desk:
+        warm_up()  # so that no bot has to compile while a test waits for it
+        yield desk

@@ -1,0 +1,83 @@
+import signal
+import time
+
+import cv2
+import numpy as np
+
+from tests.live.desk import wait_for
+from tests.live.games import SgtMines
+from tests.live.overlay import MINE, SAFE, Suggestions, has_marks, marked
+
+SHAPE = (16, 16)
+
+
+def start(desk, *options):
+    game = SgtMines(desk, "16x16n40#123")
+    game.click((8, 8))
+    return game, game.truth()[0], Suggestions(desk.start_bot("play", "--dry-run", "--json", *options))
+
+
+def on_screen(desk, game, advice):
+    picture, centre = desk.screenshot(), game.centres()
+    safe, mines = (marked(picture, centre, SHAPE, colour) for colour in (SAFE, MINE))
+    return safe == advice["safe"] and mines == advice["certain_mines"]
+
+
+def test_marks_follow_the_game(desk):
+    game, mines, suggestions = start(desk)
+    advice = suggestions.latest()
+    for _ in range(6):
+        assert advice["safe"]
+        assert not any(mines[tuple(cell)] for cell in advice["safe"])
+        assert all(mines[tuple(cell)] for cell in advice["certain_mines"])
+        assert on_screen(desk, game, advice)
+        row, column = advice["move"]["cell"]
+        game.click((row, column))  # on the mark itself
+        advice = suggestions.latest()
+        assert advice["probabilities"][row][column] is None
+
+    x, y, _, _ = desk.geometry(game.window)
+    desk.xdotool("mousemove", x + 120, y - 10, "mousedown", 1, "sleep", 0.1)
+    for step in range(1, 8):
+        desk.xdotool("mousemove", x + 120 - 37 * step, y - 10 - 11 * step, "sleep", 0.03)
+    desk.xdotool("mouseup", 1)
+    assert desk.geometry(game.window)[0] < x - 200
+    wait_for(lambda: on_screen(desk, game, advice), "the marks to follow the drag")
+
+    place = desk.pointer()
+    for _ in range(20):
+        assert on_screen(desk, game, advice), "the marks flicker"
+    assert desk.pointer() == place
+
+    suggestions.bot.kill()
+    wait_for(lambda: not has_marks(desk.screenshot()), "the marks to go")
+    desk.settle()
+    cv2.imwrite(str(desk.folder / "plain.png"), desk.screenshot())
+    (without,) = desk.bot("solve", desk.folder / "plain.png")
+    assert without["probabilities"] == advice["probabilities"]
+
+
+def test_marks_go_with_the_board_and_return_with_a_new_game(desk):
+    game, _, suggestions = start(desk)
+    suggestions.latest()
+    desk.xdotool("windowminimize", "--sync", game.window)
+    wait_for(lambda: not has_marks(desk.screenshot()), "the marks to go")
+    desk.xdotool("windowactivate", "--sync", game.window)
+    wait_for(lambda: has_marks(desk.screenshot()), "the marks to return")
+    desk.xdotool("key", "n")
+    assert not np.isnan(np.array(suggestions.latest()["probabilities"], float)).any()
+    game.click((3, 3))
+    assert on_screen(desk, game, suggestions.latest())
+    suggestions.bot.send_signal(signal.SIGINT)
+    assert suggestions.bot.wait(10) == 130
+
+
+def test_the_side_window_leaves_the_game_unmarked(desk):
+    game, _, suggestions = start(desk, "--window")
+    advice = suggestions.latest()
+    desk.window("^Suggestions$")
+    time.sleep(0.5)
+    assert has_marks(desk.screenshot())
+    assert marked(desk.screenshot(), game.centres(), SHAPE, SAFE) == []
+    game.click(advice["move"]["cell"])
+    assert suggestions.latest()["probabilities"] != advice["probabilities"]
