@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, Any
 from solver.board import Board, BoardError, Cell, ImpossibleBoard, Source, Start, State
 from solver.game import Game
 from solver.levels import Level, parse_level
+from solver.text import load_board
 
 if TYPE_CHECKING:
     from solver.advice import Advice, Move, advise
     from solver.no_guess import no_guess_layout
+    from solver.reasons import explain
 
 __all__ = [
     "Advice",
@@ -24,12 +26,20 @@ __all__ = [
     "Start",
     "State",
     "advise",
+    "explain",
+    "load_board",
     "no_guess_layout",
     "parse_level",
 ]
 
 # These are imported on first use, so that the board model alone does not load Numba.
-_HOMES = {"Advice": "advice", "Move": "advice", "advise": "advice", "no_guess_layout": "no_guess"}
+_HOMES = {
+    "Advice": "advice",
+    "Move": "advice",
+    "advise": "advice",
+    "explain": "reasons",
+    "no_guess_layout": "no_guess",
+}
 
 
 def __getattr__(name: str) -> Any:
