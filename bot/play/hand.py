@@ -56,9 +56,13 @@ class Hand:
         self.check()
 
     @property
+    def idle_for(self) -> float:
+        return self._clock.perf_counter() - self._last_click
+
+    @property
     def ready_in(self) -> float:
         """Seconds until the pace allows the next click."""
-        return max(self._last_click + max(self.pace, self._least_pace) - self._clock.perf_counter(), 0.0)
+        return max(max(self.pace, self._least_pace) - self.idle_for, 0.0)
 
     def click(self, pixel: Point, gesture: Gesture = Gesture.OPEN) -> None:
         self.wait(self.ready_in)

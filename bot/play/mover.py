@@ -16,6 +16,7 @@ from solver.reasons import explain, simplest_move
 
 LOOK_EVERY = 0.05
 """The oldest frame on which a click is made."""
+POLL = 0.004
 SETTLED = 0.02
 TRIES = 6
 FIRST_TRIES = 3
@@ -145,6 +146,8 @@ class Mover:
             return
         look = self._sight.seen[move.cell]
         if look == FLAG and self._table.flags_land is False:
+            if self.clicks and not self._table.lag.known:
+                raise Stopped(Stop.IGNORED, f"The flag at {cell_name(move.cell)} does not come off.")
             raise Stopped(Stop.MARK_STUCK, f"Remove the flag at {cell_name(move.cell)}.")
         if look in (FLAG, QUESTION) and self._table.flags_land is not False:
             self._click(move.cell, plan, Gesture(habits.flag))
@@ -161,8 +164,8 @@ class Mover:
                     self._table.observer.say(explain(advice).text)
 
     def _click(self, cell: Position, plan: Plan, gesture: Gesture) -> bool:
-        """Clicks, unless the frame would be too old by then."""
-        if self._now() + self._hand.ready_in - self._watcher.looked_at > LOOK_EVERY:
+        """Clicks, unless the frame is too old, or there is time for another look first."""
+        if self._hand.ready_in > POLL or self._now() - self._watcher.looked_at > LOOK_EVERY:
             return False
         self._hand.click(self._watcher.centre(cell), gesture)
         now, opens = self._now(), gesture is Gesture.OPEN

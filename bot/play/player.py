@@ -6,7 +6,7 @@ from bot.errors import BotError
 from bot.play.adviser import Adviser
 from bot.play.belief import COVERED, FLAG, UNKNOWN_NUMBER, UNREADABLE, Mask, beside, shows_mines
 from bot.play.endings import Finish, cleared, finish_by, flagged_itself, look_like_mines, only_walled_in
-from bot.play.mover import SETTLED, Mover
+from bot.play.mover import POLL, SETTLED, Mover
 from bot.play.restart import clear_dialogs
 from bot.play.sight import CALM, FEW_CELLS, LASTING, Sight
 from bot.play.stops import Outcome, Stop, Stopped
@@ -15,7 +15,6 @@ from bot.play.waiting import MOST_PATIENCE
 from bot.play.watcher import Watcher
 from solver.board import Cell, Position, cell_name, positions
 
-POLL = 0.004
 STALL_LIMIT = 30.0
 WON = "Every safe cell is open."
 
@@ -101,6 +100,9 @@ class Player:
 
     def _finish(self) -> None:
         """Some games count a win only once every mine is flagged. The others ignore a flag by then."""
+        lag = self.table.lag.slowest
+        if lag > CALM and self.table.hand.idle_for < lag and not self._flagging_the_rest:
+            return  # in a slow game the last blank may only be pressed
         cells = self.sight.belief.cells
         unflagged = (cells > UNKNOWN_NUMBER) & (cells != FLAG) & (cells != UNREADABLE)
         if not unflagged.any() or self.table.flags_land is False:
@@ -164,7 +166,7 @@ class Player:
         odd = sight.surprises & (sight.seen == UNREADABLE)
         if guess_hidden and look_like_mines(odd, believed.opened) and self.watcher.grid_in_place():
             self._suspect_the_guess()
-        if finish is Finish.NO or sight.surprises.sum() <= FEW_CELLS:
+        if finish is Finish.NO or sight.surprises.sum() <= FEW_CELLS or self.watcher.sees_nothing:
             return
         if habits.dialog_keys and not self._dialogs_cleared:
             self._dialogs_cleared = True

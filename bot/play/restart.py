@@ -17,6 +17,7 @@ POLL = 0.02
 DIALOG_DELAY = 0.5
 """A dialog follows the last click, or the dialog before it, within this time."""
 RESTART_DELAY = 1.5
+REPAINT = 0.1
 SPOT = "spot "
 
 
@@ -102,6 +103,10 @@ def restart(table: Table, watcher: Watcher, habits: Habits) -> bool:
         board = watcher.look()
         return bool(board.covered.all() or (finished.opened & board.covered).sum() > FEW_CELLS)
 
+    def repainted() -> bool:
+        watcher.look()
+        return watcher.still_for > REPAINT
+
     def replaced() -> bool:
         """A new level has another size, so only a search finds it."""
         try:
@@ -117,5 +122,6 @@ def restart(table: Table, watcher: Watcher, habits: Habits) -> bool:
             return True
         pressed = press_restart(table, watcher, habits.restart)
         if (pressed and wait_until(table, gone, RESTART_DELAY)) or replaced():
+            wait_until(table, repainted, RESTART_DELAY)
             return True
     return False

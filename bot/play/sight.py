@@ -6,6 +6,7 @@ import numpy as np
 
 from bot.play.belief import (
     COVERED,
+    FLAG,
     UNKNOWN_NUMBER,
     UNREADABLE,
     Belief,
@@ -115,7 +116,8 @@ class Sight:
 
     def put_up_with_it(self, survived: Mask) -> None:
         """Accepts a few cells that stay odd, and gives up on many."""
-        if (self.surprises & ~survived).sum() > FEW_CELLS:
+        warnings = beside(self.seen == FLAG) & (self.seen == UNREADABLE)  # a game may mark too many flags
+        if (self.surprises & ~survived & ~warnings).sum() > FEW_CELLS:
             if self.odd_for > HIDDEN_LIMIT:
                 raise Stopped(Stop.HIDDEN, f"{self.surprises.sum()} cells are out of sight.")
         elif self.odd_for > LASTING + self.calm:

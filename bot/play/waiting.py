@@ -15,19 +15,16 @@ class Lag:
     """How slowly a game answers, learned from its clicks and kept from one game to the next."""
 
     def __init__(self) -> None:
-        self._slowest: float | None = None
-
-    @property
-    def known(self) -> bool:
-        return self._slowest is not None
+        self.known = False
+        self.slowest = 0.0
 
     @property
     def patience(self) -> float:
-        return MOST_PATIENCE if self._slowest is None else LEAST_PATIENCE + 1.5 * self._slowest
+        return LEAST_PATIENCE + 1.5 * self.slowest if self.known else MOST_PATIENCE
 
     def note(self, seconds: float) -> None:
         # One hiccup is forgotten over a few dozen answers.
-        self._slowest = max(seconds, 0.95 * (self._slowest or 0.0))
+        self.known, self.slowest = True, max(seconds, 0.95 * self.slowest)
 
 
 class Waiting:

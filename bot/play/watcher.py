@@ -94,6 +94,11 @@ class Watcher:
         self.board = board
         self._observer.saw(self.frame, board)
 
+    @property
+    def sees_nothing(self) -> bool:
+        """Whether there is one flat colour where the board was: a bare desktop, and no dialog."""
+        return bool((self.frame == self.frame[0, 0]).all())
+
     def grid_in_place(self) -> bool:
         """Whether the grid's lines still lie where they did, whatever the cells show."""
         if self._located is None or self._located[0] is not self.frame:

@@ -1,4 +1,7 @@
-"""Plays games with injected faults through the real loop: python -m tests.benchmarks.faults [GAMES [FIRST_SEED]]"""
+"""Plays games with injected faults through the real loop.
+
+python -m tests.benchmarks.faults [GAMES [FIRST_SEED]]
+"""
 
 import sys
 from collections import Counter

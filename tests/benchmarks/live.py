@@ -98,9 +98,9 @@ def main(name, games=20):
         won, watch, clock = [], Stopwatch(), Clock()
         with open_screen() as screen, open_pointer() as pointer:
             for owner, method, part in (
-                (pointer, "click", "clicking"), (pointer, "interruption", "clicking"), (clock, "sleep", "waiting"),
-                (screen, "grab", "capture"), (Tracker, "read", "reading"), (adviser, "advise", "solving"),
-                (belief, "obeys_rules", "solving"),
+                (pointer, "click", "clicking"), (pointer, "interruption", "clicking"),
+                (clock, "sleep", "waiting"), (screen, "grab", "capture"), (Tracker, "read", "reading"),
+                (adviser, "advise", "solving"), (belief, "obeys_rules", "solving"),
             ):  # fmt: skip
                 watch.time(owner, method, part)
             for outcome in play_games(

@@ -16,13 +16,15 @@ from bot.practice.game import PracticeGame
 from bot.practice.memory import MemoryDesktop, paste
 from bot.practice.painter import Painter
 from solver.board import Cell, State, positions
+from solver.game import count_around
 from solver.levels import Level
 from vision.grid import Box
 from vision.skins import choose_skins
 
 RECOVERABLE = (
-    "dropped", "late", "next_position", "torn", "stale", "pressed", "hover", "fade", "debris", "slow", "moved",
-    "resized", "covered", "level_changed", "dialog", "wrong_marks", "wrong_total", "negative_origin", "retina",
+    "dropped", "late", "next_position", "torn", "stale", "pressed", "hover", "fade", "debris", "slow",
+    "moved", "resized", "covered", "level_changed", "dialog", "wrong_marks", "wrong_total",
+    "negative_origin", "retina",
 )  # fmt: skip
 FATAL = {
     "deaf": Stop.IGNORED,
@@ -57,7 +59,7 @@ class FaultyDesktop(MemoryDesktop):
         self.clicks, self.offences, self.results = [], [], []
         self.strike_at = self.random.randrange(2, 9)
         """The click after which the faults that happen once begin."""
-        self.struck = None
+        self.struck, self.pending_strike = None, False
         self.cover, self.cover_until, self.dialog_keys = None, 0.0, []
         self.in_flight, self.frames, self.effects = [], [], []
         self._was, self._over = None, False
@@ -166,8 +168,6 @@ class FaultyDesktop(MemoryDesktop):
         if len(self.clicks) == self.strike_at:
             self.pending_strike = True
 
-    pending_strike = False
-
     def _send(self, point, gesture):
         # A click that the window manager holds back lands wherever the pointer has gone meanwhile.
         self.in_flight = [
@@ -250,7 +250,11 @@ class Auditor(Observer):
         ):
             return
         numbers = advice.board.cells < Cell.UNKNOWN_NUMBER
-        if (advice.board.cells != rules.board.cells)[numbers].any():
+        # A blank that is pressed, and ringed by open cells, is known to be a zero before it is revealed.
+        truth = np.where(
+            (desktop.game.cells == 0) & ~rules.layout, count_around(rules.layout), rules.board.cells
+        )
+        if (advice.board.cells != truth)[numbers].any():
             desktop.offences.append(f"the click at {cell} rested on a misread board")
         if cell not in advice.safe and cell != advice.move.cell:
             desktop.offences.append(f"{cell} was neither proven nor the chosen guess")

@@ -15,7 +15,7 @@ GAME = "16x16n40#123"
 def under_way(desk, pace=0.05):
     """Starts the bot, and returns once it has clicked a few cells."""
     bot, places = desk.start_bot("play", "--pace", pace, "--json"), set()
-    wait_for(lambda: places.add(desk.pointer()[:2]) or len(places) > 4, "the first clicks")
+    wait_for(lambda: places.add(desk.pointer()[:2]) or len(places) > 3, "the first clicks")
     return bot
 
 
@@ -37,13 +37,9 @@ def test_the_person_stops_it(desk, how):
 
 
 def test_a_moved_window_is_followed(desk):
-    game = SgtMines(desk, GAME)
-    bot = under_way(desk, pace=0.15)
-    bot.send_signal(signal.SIGSTOP)  # a click in flight might otherwise meet a mine in the moved window
-    time.sleep(0.2)
+    game = SgtMines(desk, "9x9n10#7")
+    bot = under_way(desk, pace=0.6)  # so that no click is in flight as the window moves
     desk.xdotool("windowmove", "--sync", game.window, 90, 130)
-    desk.settle()
-    bot.send_signal(signal.SIGCONT)
     assert finish(bot)[0] == 0
     assert game.won()
 

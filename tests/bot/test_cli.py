@@ -1,0 +1,90 @@
+"""The live commands' behaviour where there is no desktop to play on."""
+
+import json
+import os
+import subprocess
+import sys
+
+import cv2
+import pytest
+
+from bot.cli import COMMANDS
+from bot.play.stops import Stop
+from tests.needs import ROOT
+
+needs_x11 = pytest.mark.skipif(sys.platform in ("win32", "darwin"), reason="there is always a display here")
+
+
+def run(*words, before="", cwd=ROOT, **variables):
+    env = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE")}
+    code = f"import sys; sys.path.insert(0, {str(ROOT)!r})\n{before}\nfrom bot.cli import main; sys.exit(main())"
+    done = subprocess.run(
+        [sys.executable, "-c", code, *words], env=env | variables, cwd=cwd, capture_output=True, text=True
+    )
+    assert "Traceback" not in done.stderr
+    return done
+
+
+def test_help_loads_nothing_heavy():
+    done = run("--help", before="sys.modules.update(dict.fromkeys(['numba', 'cv2', 'mss', 'pyautogui']))")
+    assert done.returncode == 0
+    assert all(command in done.stdout for command in COMMANDS)
+
+
+@needs_x11
+@pytest.mark.parametrize(
+    ("words", "variables", "cure"),
+    [
+        ((), {}, "DISPLAY is not set"),
+        (("learn", "--yes"), {}, "DISPLAY is not set"),
+        (("play", "--dry-run"), {"WAYLAND_DISPLAY": "wayland-0"}, "Log in to an X11 session"),
+    ],
+)
+def test_a_missing_display_is_explained(words, variables, cure):
+    done = run(*words, **variables)
+    assert done.returncode == 1
+    assert cure in done.stderr
+
+
+@needs_x11
+def test_a_missing_tk_is_explained():
+    done = run("practice", before="sys.modules['tkinter'] = None", DISPLAY="unused")
+    assert done.returncode == 1
+    assert "python3-tk" in done.stderr
+
+
+@needs_x11
+def test_doctor_names_what_fails():
+    done = run("doctor", "--json")
+    checks = {check["check"]: check["ok"] for check in map(json.loads, done.stdout.splitlines())}
+    assert (done.returncode, checks["display"], checks["data folder"]) == (1, False, True)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "play --games -1",
+        "play --region 1,2,3",
+        "play --window",
+        "play --dry-run --flags",
+        "play --strategy luck",
+        "practice --level 3x3x99",
+        "learn --name ../outside",
+    ],
+)
+def test_wrong_usage_exits_with_2(words):
+    assert run(*words.split()).returncode == 2
+
+
+@needs_x11
+def test_with_no_display_the_demo_saves_an_animation(tmp_path):
+    done = run("demo", "--json", cwd=tmp_path)
+    assert (done.returncode, json.loads(done.stdout)["result"]) == (0, "won")
+    assert "in memory" in done.stderr
+    film = cv2.imreadanimation(str(tmp_path / "minesweeper-demo.gif"))[1]
+    assert len(film.frames) > 10
+
+
+def test_troubleshooting_lists_every_stop():
+    page = (ROOT / "docs" / "troubleshooting.md").read_text(encoding="utf-8")
+    assert [stop for stop in Stop if stop.value not in page] == []

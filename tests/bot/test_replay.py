@@ -1,0 +1,53 @@
+import json
+
+import pytest
+
+from bot.cli import main
+from bot.play.recording import LOG, Recorder
+from bot.play.settings import Settings
+from tests.bot.faults import FaultyDesktop, play
+
+
+@pytest.fixture
+def recording(tmp_path):
+    play(FaultyDesktop(["dropped"], 3, no_guess=True), Recorder(tmp_path, Settings([])))
+    return tmp_path
+
+
+def replay(folder, capsys):
+    status = main(["replay", str(folder), "--json"])
+    output, messages = capsys.readouterr()
+    return status, json.loads(output) if output else messages
+
+
+def edit(folder, event, change):
+    (log,) = folder.glob(f"*/{LOG}")
+    entries = [json.loads(line) for line in log.read_text().splitlines()]
+    change([entry for entry in entries if entry["event"] == event][-1])
+    log.write_text("\n".join(map(json.dumps, entries)))
+
+
+def test_a_recording_replays_without_a_difference(recording, capsys):
+    status, result = replay(recording, capsys)
+    assert (status, result["differences"]) == (0, [])
+    assert min(result["frames"], result["clicks"]) > 3
+
+
+def test_a_cell_that_was_misread_is_named(recording, capsys):
+    edit(recording, "frame", lambda entry: entry["rows"].__setitem__(1, "8" + entry["rows"][1][1:]))
+    status, result = replay(recording, capsys)
+    assert status == 1
+    assert "row 2, column 1 was read as '8'" in result["differences"][0]
+
+
+def test_a_click_without_grounds_is_named(recording, capsys):
+    edit(recording, "click", lambda entry: entry.update(cell=[0, 0]))
+    assert "neither proven nor" in replay(recording, capsys)[1]["differences"][0]
+
+
+def test_a_damaged_recording_gets_a_clear_error(recording, capsys):
+    edit(recording, "frame", lambda entry: entry.pop("picture"))
+    status, message = replay(recording, capsys)
+    assert status == 1
+    assert "cannot be replayed" in message
+    assert "holds no recorded game" in replay(recording / "nothing", capsys)[1]
