@@ -26,6 +26,7 @@ CHARACTERS = {
         "50,0 50,100",
         "15,22 62,0 62,100",
         "25,12 62,0 62,100",
+        "30,0 62,0 62,100",
         "5,35 65,0 65,100",
         "10,10 52,0 52,100|5,100 95,100",
         "12,28 52,0 52,100|5,100 95,100",
@@ -167,7 +168,9 @@ def draw(shape: str, pen: tuple[int, int], width: float, slant: float = 0, glint
     canvas = np.zeros((160, 160), np.uint8)
     for path in shape.split("|"):
         points = np.array([point.split(",") for point in path.lstrip("~#o").split()], float)
-        placed = ((_curve(points) if path[0] == "~" else points) - 50) @ np.array([[width, 0], [-slant, 1]]) + 80
+        placed = ((_curve(points) if path[0] == "~" else points) - 50) @ np.array(
+            [[width, 0], [-slant, 1]]
+        ) + 80
         pixels = np.round(placed).astype(np.int32)
         if path[0] == "o":
             cv2.ellipse(

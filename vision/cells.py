@@ -26,6 +26,9 @@ LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 # Brightness counts for more than hue, which JPEG and video smear.
 _PERCEIVED = np.array([LUMA, (np.eye(3)[0] - LUMA) * 0.4, (np.eye(3)[2] - LUMA) * 0.35], np.float32)
 _BLUR = np.exp(-0.5 * ((np.arange(SIDE) - np.arange(SIDE)[:, None]) / 3) ** 2).astype(np.float32)
+SKETCH = 8
+_SKETCH = np.exp(-0.5 * ((np.arange(SIDE) - np.linspace(6, 25, SKETCH)[:, None]) / 1.7) ** 2)
+_SKETCH = (_SKETCH / _SKETCH.sum(axis=1, keepdims=True)).astype(np.float32)
 _FACE_SPOTS = np.array(
     [
         (a, b)
@@ -41,7 +44,8 @@ _FACE_SPOTS = np.array(
 class Looks:
     """Measurements of some cell images. Every array has one entry for each."""
 
-    images: Images
+    sketch: Floats
+    """The middle of the cell, small and blurred. It is steady where a picture has no clear outline."""
     face: Floats
     """The colour of the tile."""
     rim: Floats
@@ -63,7 +67,7 @@ class Looks:
     """From the cell's middle to the glyph's, as a share of the cell."""
 
     def __len__(self) -> int:
-        return len(self.images)
+        return len(self.face)
 
     def __getitem__(self, chosen: NDArray[np.intp] | NDArray[np.bool_] | list[int]) -> Looks:
         return Looks(*(getattr(self, field.name)[chosen] for field in fields(self)))
@@ -75,6 +79,17 @@ class Looks:
     @classmethod
     def joined(cls, parts: Sequence[Looks]) -> Looks:
         return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
+
+
+def sketch_misfits(sketches: Floats, others: Floats) -> Floats:
+    """`[sketch, other]`: up to 1 for the same picture, a little shifted or blurred."""
+    one, two = sketches - np.float32(128), others - np.float32(128)
+    squares = (one**2).sum(axis=1)[:, None] + (two**2).sum(axis=1) - 2 * one @ two.T
+    first, second = (
+        np.sqrt(each.reshape(len(each), SKETCH**2, 3).var(axis=1).mean(axis=1)) for each in (one, two)
+    )
+    tolerance = 3.5 + 0.3 * np.minimum(first[:, None], second)
+    return np.asarray(np.sqrt(np.maximum(squares, 0) / one.shape[1]) / tolerance, np.float32)
 
 
 def cut_cells(picture: Picture, grid: Grid, cells: Iterable[Position] | None = None) -> Images:
@@ -148,7 +163,9 @@ def _measure_on(images: Images, face: Floats) -> Looks:
     hues = colours - face[:, :, None]
     hues /= np.sqrt(np.einsum("ncp,ncp->np", hues, hues))[:, None] + np.float32(1e-3)
     return Looks(
-        images=images,
+        sketch=(_SKETCH @ colours.reshape(count, 3, SIDE, SIDE) @ _SKETCH.T)
+        .transpose(0, 2, 3, 1)
+        .reshape(count, -1),
         face=face.copy(),
         rim=_rims(away[:, 0]),
         contrast=contrast,

@@ -11,12 +11,10 @@ from numpy.typing import NDArray
 from solver.board import Board, Cell
 from solver.rules import obeys_rules
 from vision.cells import Looks
-from vision.classify import TEMPLATE_MEANINGS, Values, tile_distances
-from vision.examples import UNFAMILIAR, Indices, group_glyphs, group_shades, tiles_of
+from vision.classify import TEMPLATE_MEANINGS, Values
+from vision.examples import Indices, distance_to, group_glyphs, group_shades
+from vision.masks import Mask, around
 from vision.settle import possible_numbers
-from vision.unfamiliar import around
-
-Mask = NDArray[np.bool_]
 
 MOST_KINDS = 16
 FEWEST_NUMBERS = 5
@@ -66,7 +64,7 @@ def split_cells(cells: Looks, places: NDArray[np.intp]) -> Cipher | None:
 
 def _evident_marks(cells: Looks, kinds: list[Indices], cover: int) -> list[int]:
     """Glyphs that stand on the covered tile."""
-    distances = tile_distances(cells, tiles_of(cells[kinds[cover]]), UNFAMILIAR.rim_slack)[:, 0]
+    distances = distance_to(cells, cells[kinds[cover]])
     drawn = [index for index, kind in enumerate(kinds) if index != cover and not cells.plain[kind[0]]]
     marks = [index for index in drawn if np.median(distances[kinds[index]]) < 1.2]
     return marks if len(marks) <= 3 else []  # in some games every glyph does

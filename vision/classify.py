@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from solver.board import SYMBOLS, Cell
 from templates import draw_glyphs
-from vision.cells import Looks
+from vision.cells import Looks, sketch_misfits
 from vision.shapes import Floats, describe
 from vision.theme import Glyph, Theme, Tile
 
@@ -19,6 +19,9 @@ Values = NDArray[np.int8]
 
 FITS = 3.2
 """The greatest distance, in tolerances, at which a cell still has a tile."""
+TWIN = 0.55
+"""The sketch misfit below which two cells of one picture are the same."""
+MOST_TWINS = 1000
 SAME_INK, OTHER_INK = 0.17, 0.4
 TEMPLATE_MEANINGS = np.array(
     [SYMBOLS.index(symbol) for symbol in draw_glyphs.SYMBOLS[:-1]] + [Cell.CROSSED_FLAG]
@@ -92,8 +95,10 @@ def classify(looks: Looks, theme: Theme, lost: bool = False) -> Values:
     values[looks.plain & (tile == Cell.UNREADABLE) & _hovered(looks, tiles, theme, distances)] = Cell.COVERED
     values[(values == Cell.UNREADABLE) & (tile == 0) & (looks.offset < 0.15)] = Cell.UNKNOWN_NUMBER
     if theme.glyphs:
-        learned = _by_example(looks, theme.glyphs)
-        values = np.where(learned == Cell.UNREADABLE, values, learned)
+        learned, close = _by_example(looks, theme.glyphs)
+        # A mark that only resembles the flag may be a flag with a question mark on it.
+        query = (values == Cell.QUESTION) & (learned == Cell.FLAG) & ~close
+        values = np.where((learned == Cell.UNREADABLE) | query, values, learned)
     return values.astype(np.int8)
 
 
@@ -180,9 +185,26 @@ def glyph_misfits(looks: Looks, glyphs: Sequence[Glyph]) -> Floats:
     return np.stack(columns, axis=1)
 
 
-def _by_example(looks: Looks, glyphs: Sequence[Glyph]) -> NDArray[np.intp]:
-    misfits = glyph_misfits(looks, glyphs)
+def _by_example(looks: Looks, glyphs: Sequence[Glyph]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+    """The meaning of the learned glyph that each look matches, and whether it matches closely."""
     meanings = np.array([glyph.meaning for glyph in glyphs])
+    sketches = sketch_misfits(looks.sketch, np.array([glyph.sketch for glyph in glyphs]))
+    # Blurred, one number looks much like another.
+    misfits = np.minimum(glyph_misfits(looks, glyphs), sketches * np.where(meanings <= 8, 1.7, 1))
     choice, best = meanings[misfits.argmin(axis=1)], misfits.min(axis=1)
     rival = np.where(meanings == choice[:, None], np.inf, misfits).min(axis=1)
-    return np.where((best <= 1) & (rival > 1.3 * best) & ~looks.plain, choice, Cell.UNREADABLE)
+    return np.where((best <= 1) & (rival > 1.3 * best) & ~looks.plain, choice, Cell.UNREADABLE), best < 0.4
+
+
+def with_twins(looks: Looks, values: Values) -> Values:
+    """Gives a glyph that just missed being read the value of those that look the same."""
+    unread = (values == Cell.UNREADABLE) | (values == Cell.UNKNOWN_NUMBER)
+    doubtful, known = np.flatnonzero(unread & ~looks.plain)[:MOST_TWINS], np.flatnonzero(~unread)
+    values = values.copy()
+    if len(doubtful) and len(known):
+        misfits = sketch_misfits(looks.sketch[doubtful], looks.sketch[known])
+        choice, best = values[known][misfits.argmin(axis=1)], misfits.min(axis=1)
+        rival = np.where(values[known] == choice[:, None], np.inf, misfits).min(axis=1)
+        clear = (best < TWIN) & (rival > 1.5 * best)
+        values[doubtful[clear]] = choice[clear]
+    return values

@@ -11,9 +11,9 @@ from solver.rules import obeys_rules
 from vision.cells import Looks
 from vision.classify import FITS, Values, classify, glyph_misfits, tile_distances
 from vision.examples import Indices, group_glyphs, group_tiles, with_examples
+from vision.masks import around
 from vision.settle import possible_numbers
 from vision.theme import Theme
-from vision.unfamiliar import around
 
 SURE_SHAPE = 0.915
 MOST_NEW_NUMBERS = 9

@@ -10,12 +10,14 @@ from numpy.typing import NDArray
 
 from solver.board import Cell
 from templates.draw_glyphs import SYMBOLS
-from vision.cells import Looks
-from vision.classify import Values, glyph_misfits, tile_distances
+from vision.cells import Looks, sketch_misfits
+from vision.classify import FITS, TWIN, Values, glyph_misfits, tile_distances
+from vision.shapes import Floats
 from vision.theme import Glyph, Theme, Tile
 
-UNFAMILIAR = Theme(rim_slack=1.3)
+UNFAMILIAR = Theme(rim_slack=1.3, edges=(0.6, 1.6))
 """A theme of which nothing is known yet."""
+STRICT = 0.55
 SAME_TILE = 1.5
 MOST_TILES = 40
 MOST_GLYPHS = 6
@@ -34,12 +36,15 @@ def group_glyphs(looks: Looks, most: int = 60) -> list[Indices]:
         for _ in range(2):  # the second time round, from the middle of the group
             members = glyph_misfits(rest, [Glyph.measured(0, rest[members])])[:, 0] <= 0.9
             members[0] |= not members.any()
+        members |= sketch_misfits(rest.sketch, rest.sketch[members][:30]).min(axis=1) < TWIN
         groups.append(left[members])
         left = left[~members]
     return sorted(groups, key=len, reverse=True)
 
 
-def group_tiles(looks: Looks, within: float = SAME_TILE, most: int = MOST_TILES) -> list[Indices]:
+def group_tiles(
+    looks: Looks, within: float = SAME_TILE, most: int = MOST_TILES, slack: float = UNFAMILIAR.rim_slack
+) -> list[Indices]:
     """Looks with the same tile, the largest group first. Stops at `most` groups."""
     groups: list[Indices] = []
     left = np.arange(len(looks))
@@ -48,15 +53,24 @@ def group_tiles(looks: Looks, within: float = SAME_TILE, most: int = MOST_TILES)
         members = np.arange(len(left)) == 0
         for _ in range(2):
             tile = Tile.measured(0, rest[members])
-            members = tile_distances(rest, [tile], UNFAMILIAR.rim_slack)[:, 0] <= within
+            members = tile_distances(rest, [tile], slack)[:, 0] <= within
             members[0] |= not members.any()
         groups.append(left[members])
         left = left[~members]
     return sorted(groups, key=len, reverse=True)
 
 
-def tiles_of(looks: Looks, meaning: int = 0) -> list[Tile]:
-    return [Tile.measured(meaning, looks[group]) for group in group_tiles(looks)]
+def distance_to(cells: Looks, examples: Looks, slack: float = UNFAMILIAR.rim_slack) -> Floats:
+    """How far each cell's tile is from the nearest of the examples', in tolerances."""
+    tiles = [Tile.measured(0, examples[group]) for group in group_tiles(examples, slack=slack)]
+    return tile_distances(cells, tiles, slack)[:, 0]
+
+
+def first_theme(cells: Looks, values: Values) -> Theme:
+    """The theme of a board that has been read. Where only a slight bevel marks covered cells, it is strict."""
+    covered, opened = cells[cells.plain & (values == Cell.COVERED)], cells[values <= 8]
+    slight = len(opened) > 0 and np.median(distance_to(opened, covered)) < FITS
+    return with_examples(replace(UNFAMILIAR, rim_slack=STRICT) if slight else UNFAMILIAR, cells, values)
 
 
 def group_shades(looks: Looks) -> list[Indices]:
@@ -89,13 +103,17 @@ def with_examples(theme: Theme, looks: Looks, values: Values) -> Theme:
     for meaning in np.unique(values[~looks.plain]).tolist():
         if meaning not in (Cell.UNKNOWN_NUMBER, Cell.UNREADABLE):
             theme = _with_glyphs(theme, looks[~looks.plain & (values == meaning)], meaning)
+    if theme.glyphs and not theme.tiles:  # a new game whose covered tile bears a picture
+        theme = replace(theme, tiles=(Tile.measured(Cell.COVERED, looks),))
     return theme
 
 
 def _with_tiles(theme: Theme, looks: Looks, meaning: int) -> Theme:
     new = looks[tile_distances(looks, theme.tiles, theme.rim_slack)[:, meaning] > SAME_TILE]
     room = MOST_TILES - sum(tile.meaning == meaning for tile in theme.tiles)
-    tiles = tuple(Tile.measured(meaning, new[group]) for group in group_tiles(new, most=room))
+    tiles = tuple(
+        Tile.measured(meaning, new[group]) for group in group_tiles(new, most=room, slack=theme.rim_slack)
+    )
     return replace(theme, tiles=theme.tiles + tiles) if tiles else theme
 
 

@@ -95,7 +95,9 @@ def rows_of_board(evidence: Evidence, rows: range, columns: range) -> range:
     for step in (-1, 1):
         last = row = own[len(own) // 2]
         while 0 <= (row := row + step) < len(whole) and (whole[row] or partial[row]):
-            ends_here = empty[row] and along[row + (step > 0)] >= 0.8
+            # A strip that a line parts from the cells all the way along is a frame.
+            inner, outer = along[row + (step < 0)], along[row + (step > 0)]
+            ends_here = empty[row] and outer >= 0.8 and inner < 0.9
             if ends_here or (whole[row] and (whole[row - step] or empty[row - step])):
                 last = row
         limits.append(last)

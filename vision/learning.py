@@ -11,14 +11,15 @@ from numpy.typing import NDArray
 from solver.board import Board, Cell
 from solver.rules import obeys_rules
 from vision.cells import Looks, measure_board
-from vision.ciphers import Mask, split_cells
+from vision.ciphers import split_cells
 from vision.classify import Values, classify
 from vision.discovery import SURE_SHAPE, discover, known_numbers, still_unknown, teach, unknown_numbers
 from vision.errors import NoBoard, VisionError
-from vision.examples import UNFAMILIAR, with_examples
+from vision.examples import UNFAMILIAR, first_theme, with_examples
 from vision.grid import Grid, Picture
 from vision.habits import Habits
 from vision.locate import find_grids
+from vision.masks import Mask
 from vision.reader import MOST_GRIDS, read_grid
 from vision.recognise import has_red_panel
 from vision.settle import possible_numbers
@@ -130,7 +131,10 @@ def _from_digits(samples: list[_Sample], mines: int | None, ask: Ask | None) -> 
     read = [(sample, sample.digits) for sample in samples if sample.digits is not None]
     # A lost game may recolour its cells, so it comes last.
     for sample, digits in sorted(read, key=lambda each: bool((each[1] == Cell.MINE).any())):
-        theme = with_examples(theme, sample.cells, digits.ravel())
+        values = digits.ravel()
+        theme = (
+            with_examples(theme, sample.cells, values) if theme.tiles else first_theme(sample.cells, values)
+        )
         theme = discover(theme, sample.cells, sample.grid.shape)
     sheet = _Sheet([sample for sample, _ in read], mines)
     values = sheet.spread(classify(sheet.cells, theme))
@@ -154,7 +158,7 @@ def _from_cipher(samples: list[_Sample], mines: int | None, ask: Ask | None) -> 
     values = cipher.values
     for group, number in zip(cipher.groups, _settle(sheet, values, cipher.groups, set(), ask), strict=True):
         values[group] = number
-    theme = with_examples(UNFAMILIAR, sheet.cells, values[sheet.places >= 0])
+    theme = first_theme(sheet.cells, values[sheet.places >= 0])
     return replace(theme, digits=False)
 
 

@@ -137,8 +137,9 @@ def _grow_once(picture: Picture, xs: Lines, ys: Lines, reach: float) -> tuple[Li
     window = picture[top : int(ys[-1] + LOOK_AHEAD * pitch_y), left : int(xs[-1] + LOOK_AHEAD * pitch_x)]
     turned = transposed(window)
     xs, ys = xs - left, ys - top
-    all_xs, first_x = follow_lines(_long_edges(window, ys), xs, pitch_x)
-    all_ys, first_y = follow_lines(_long_edges(turned, xs), ys, pitch_y)
+    edges = _short_edges if len(xs) > 2 and _has_round_tiles(window, xs, ys) else _long_edges
+    all_xs, first_x = follow_lines(edges(window, ys), xs, pitch_x)
+    all_ys, first_y = follow_lines(edges(turned, xs), ys, pitch_y)
     rows = range(max(first_y, 0), min(first_y + len(ys), len(all_ys)) - 1)
     columns = range(max(first_x, 0), min(first_x + len(xs), len(all_xs)) - 1)
     if min(len(rows), len(columns)) < 2:
@@ -162,7 +163,7 @@ def _grow_once(picture: Picture, xs: Lines, ys: Lines, reach: float) -> tuple[Li
     ) / 2
     xs = straighten(all_xs[columns.start : columns.stop + 1])
     ys = straighten(all_ys[rows.start : rows.stop + 1])
-    xs, ys = centred(_long_edges(window, ys), xs), centred(_long_edges(turned, xs), ys)
+    xs, ys = centred(edges(window, ys), xs), centred(edges(turned, xs), ys)
     return xs + left, ys + top, float(share)
 
 
@@ -170,5 +171,20 @@ def _long_edges(picture: Picture, across: Lines) -> NDArray[np.float32]:
     """Edges between the lines `across` that are too long to be part of a glyph."""
     middles, pitch = _middles(across), _pitch(across)
     edges = upright_edges(picture, middles, 0.9 * pitch, parts=7)
-    # Round tiles have no long edges.
+    # Open cells may have no long edges.
     return np.maximum(edges, np.minimum(0.02 * upright_edges(picture, middles, pitch / 2), 0.3))
+
+
+def _short_edges(picture: Picture, across: Lines) -> NDArray[np.float32]:
+    """Where round tiles come closest. Strong and weak edges count alike, so shading does not pull the lines."""
+    return np.minimum(upright_edges(picture, _middles(across), _pitch(across) / 4), 14)
+
+
+def _has_round_tiles(picture: Picture, xs: Lines, ys: Lines) -> bool:
+    middles, pitch = _middles(ys), _pitch(ys)
+    part = picture[:, : round(xs[-1]) + 1]
+    long, short = (
+        np.median(strengths_at(upright_edges(part, middles, length * pitch, parts), xs[1:-1], 0.25 * pitch))
+        for length, parts in ((0.9, 4), (0.25, 1))
+    )
+    return bool(short > 8 and long < 0.25 * short)

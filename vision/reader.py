@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,19 +12,22 @@ from numpy.typing import NDArray
 from solver.board import Board, Cell, ImpossibleBoard, Source, State
 from solver.rules import check_rules, obeys_rules
 from vision.cells import Looks, measure_board
-from vision.classify import Values, classify
+from vision.classify import Values, classify, tile_distances, with_twins
 from vision.counter import Counter, read_counter, total_from
 from vision.errors import NoBoard
 from vision.grid import Grid, Picture
 from vision.locate import find_grids
-from vision.recognise import recognise
+from vision.masks import Mask, around
+from vision.recognise import Match, recognise
 from vision.skins import Skin, load_skins
 from vision.theme import Theme
-from vision.unfamiliar import around, read_unfamiliar
+from vision.unfamiliar import read_unfamiliar
 from vision.whole import check_whole
 
 MOST_GRIDS = 8
 MOST_DOUBTS = 3
+CLOSE_FIT = 0.8
+"""A skin that fits worse than this is checked against a reading without it."""
 
 
 @dataclass(frozen=True)
@@ -74,12 +78,8 @@ def read_grid(
     """Reads a grid whose place is known. Raises NoBoard if it is no Minesweeper board."""
     looks, which = measure_board(picture, grid)
     matches = recognise(picture, grid, looks, which, load_skins() if skins is None else skins)
-    notes = []
-    if matches:
-        skin, board = matches[0].skin, _within_rules(read_cells(looks, which, matches[0].theme))
-    else:
-        skin, board = None, Board(read_unfamiliar(looks, which))
-        notes.append("This look is unfamiliar, so it was read by shapes and the rules alone.")
+    skin, board = _read_best(looks, which, matches[0] if matches else None)
+    notes = () if skin else ("This look is unfamiliar, so it was read by shapes and the rules alone.",)
     unknown = np.count_nonzero(board.cells == Cell.UNREADABLE)
     if unknown > board.cells.size / 2 or (board.cells == 0).all():
         raise NoBoard("Too little of the grid looks like a game of Minesweeper.")
@@ -88,14 +88,63 @@ def read_grid(
         board = board.with_total(mines, Source.GIVEN)
     elif (total := total_from(counter, board)) is not None and _allows(board, total):
         board = board.with_total(total, Source.READ)
-    return Reading(grid, board, state_of(board), skin, tuple(notes), counter)
+    return Reading(grid, board, state_of(board), skin, notes, counter)
+
+
+def _read_best(looks: Looks, which: NDArray[np.intp], match: Match | None) -> tuple[Skin | None, Board]:
+    """Reads with the skin. A clone or another theme may share only its tiles, and reads better without."""
+    if match is None:
+        return None, Board(read_unfamiliar(looks, which))
+    seen = read_cells(looks, which, match.theme)
+    try:
+        board, refusal = _within_rules(seen.copy()), None
+    except NoBoard as error:
+        board, refusal = Board(seen), error
+    doubts = _unread(board.cells)
+    if refusal or doubts.any() or match.misfit > CLOSE_FIT:
+        with suppress(NoBoard):
+            other = read_unfamiliar(looks, which)
+            differences = np.count_nonzero((other != seen) & ~_unread(seen) & ~_unread(other))
+            if refusal and (other == Cell.MINE).any():
+                return match.skin, Board(other)
+            if differences > MOST_DOUBTS and match.misfit > CLOSE_FIT and not _unread(other).any():
+                return None, Board(other)
+            if not refusal and not differences:
+                # What breaks the rules stays in doubt, and so does a dialog. Only marks are filled in.
+                plain = looks.plain[which]
+                filled = _unread(seen) & ~plain & (around(doubts & plain) == 0) & ~_unread(other)
+                board = Board(np.where(filled, other, board.cells))
+    if refusal:
+        raise refusal
+    return match.skin, board
+
+
+def _unread(cells: Values) -> Mask:
+    return (cells == Cell.UNREADABLE) | (cells == Cell.UNKNOWN_NUMBER)
 
 
 def read_cells(looks: Looks, which: NDArray[np.intp], theme: Theme) -> Values:
     values = classify(looks, theme)
     if (values == Cell.MINE).any() and any(tile.only_lost for tile in theme.tiles):
         values = classify(looks, theme, lost=True)
-    return values[which]
+    mines = values == Cell.MINE
+    # Some clones mark mines with a bomb. A lost game also shows the one that was hit, on a tile of its own.
+    if mines.any() and all(glyph.meaning != Cell.MINE for glyph in theme.glyphs):
+        tiles = tile_distances(looks[mines], [t for t in theme.tiles if not t.only_lost], theme.rim_slack)
+        if ((tiles.argmin(axis=1) == Cell.COVERED) & (tiles.min(axis=1) < 1.5)).all():
+            values[mines] = Cell.UNREADABLE
+    return _without_blemished(looks, which, with_twins(looks, values)[which])
+
+
+def _without_blemished(looks: Looks, which: NDArray[np.intp], cells: Values) -> Values:
+    """Doubts a plain cell that is uneven where its fellows are not: something lies over part of it."""
+    colours = looks.sketch.reshape(len(looks), -1, 3)
+    uneven = np.abs(colours - looks.face[:, None]).max(axis=(1, 2))[which]
+    for value in (0, Cell.COVERED):
+        fellows = (cells == value) & looks.plain[which]
+        if np.count_nonzero(fellows) > 5:
+            cells[fellows & (uneven > 1.6 * np.percentile(uneven[fellows], 80) + 18)] = Cell.UNREADABLE
+    return cells
 
 
 def state_of(board: Board) -> State:
@@ -126,11 +175,13 @@ def _within_rules(cells: Values) -> Board:
     covered = cells == Cell.COVERED
     beside = around(np.ones_like(covered), diagonals=False)
     cells[(cells == 0) & (around(covered, diagonals=False) == beside)] = Cell.UNREADABLE
+    mines = (cells == Cell.MINE) | (cells == Cell.CROSSED_FLAG)
+    if (around(cells == Cell.UNREADABLE) > 0.6 * around(np.ones_like(mines)))[mines].all():
+        cells[mines] = Cell.UNREADABLE  # a letter in a dialog
     mines = cells == Cell.MINE
     # A crossed-out flag can pass for a mine, which matters little once the game is plainly lost.
-    if not (cells <= 8).any() or (
-        mines.sum() > 3 and obeys_rules(Board(np.where(mines, Cell.UNREADABLE, cells)))
-    ):
+    passes = mines.sum() > 3 and (around(cells == 0)[mines] > 0).mean() < 0.15
+    if not (cells <= 8).any() or (passes and obeys_rules(Board(np.where(mines, Cell.UNREADABLE, cells)))):
         return Board(cells)
     for doubts in range(MOST_DOUBTS + 1):
         try:

@@ -9,8 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solver.board import Cell
-from vision.cells import Looks
-from vision.classify import FITS, OTHER_INK, classify, face_misfit, ink_misfit, rim_misfit, shades
+from vision.cells import Looks, sketch_misfits
+from vision.classify import (
+    FITS,
+    OTHER_INK,
+    classify,
+    face_misfit,
+    ink_misfit,
+    rim_misfit,
+    shades,
+    tile_distances,
+)
 from vision.grid import Box, Grid, Picture
 from vision.skins import Skin
 from vision.theme import Theme
@@ -58,27 +67,32 @@ def best_theme(skin: Skin, looks: Looks, which: NDArray[np.intp]) -> Theme:
 def fit_tones(theme: Theme, looks: Looks, which: NDArray[np.intp]) -> tuple[Theme, float]:
     """The theme at the gamma and brightness that suit the tiles best, and how far off they still are."""
     cells = which.ravel()
-    sample = cells[np.linspace(0, len(cells) - 1, SAMPLE).astype(int)]
+    chosen, sample = np.unique(cells[np.linspace(0, len(cells) - 1, SAMPLE).astype(int)], return_inverse=True)
+    looks = looks[chosen]
     colours = [shades(tile) for tile in theme.tiles]
-    rims = np.repeat(
-        [(tile.bevel, tile.border) for tile in theme.tiles], [len(each) for each in colours], axis=0
-    )
+    rims = np.array([(tile.bevel, tile.border) for tile in theme.tiles], np.float32)
+    rims = np.repeat(rims, [len(each) for each in colours], axis=0)
     least, most = theme.brightness
     tones = [(gamma, 1.0) for gamma in GAMMAS.tolist()]
     if least < most:
         tones += [(1.0, gain) for gain in np.geomspace(least, most, 16).tolist()]
     gammas, gains = np.array(tones, np.float32).T[:, :, None, None]
     faces = 255 * (np.vstack(colours) * gains / 255) ** gammas
-    distances = np.hypot(
-        face_misfit(looks.face[sample], faces.reshape(-1, 3)),
-        rim_misfit(looks.rim[sample], (rims * gains).reshape(-1, 2), theme.rim_slack),
-    )
-    nearest = distances.reshape(SAMPLE, len(tones), -1).min(axis=2)
+    least, most = theme.edges
+    edges = np.geomspace(least, most, 9 if least < most else 1, dtype=np.float32)
+    by_face = face_misfit(looks.face, faces.reshape(-1, 3)).reshape(len(looks), 1, len(tones), -1)
+    scaled = (rims * gains * edges[:, None, None, None]).reshape(-1, 2)
+    by_rim = rim_misfit(looks.rim, scaled, theme.rim_slack).reshape(len(looks), len(edges), len(tones), -1)
+    nearest = np.sqrt((by_face**2 + by_rim**2).min(axis=3))
+    if theme.glyphs:  # a picture may hide its tile
+        drawn = sketch_misfits(looks.sketch, np.array([glyph.sketch for glyph in theme.glyphs])).min(axis=1)
+        nearest = np.minimum(nearest, np.where((drawn <= 1) & ~looks.plain, drawn, np.inf)[:, None, None])
     # The worst fifth may be mines, a dialog or tiles that the skin has not met.
-    misfits = np.sort(np.minimum(nearest, 2 * FITS), axis=0)[: SAMPLE * 4 // 5].mean(axis=0)
-    misfits += 1.2 * np.abs(np.log(gammas.ravel()))
-    best = int(misfits.argmin())
-    return theme.toned(*tones[best]), float(misfits[best])
+    misfits = np.sort(np.minimum(nearest[sample], 2 * FITS), axis=0)[: SAMPLE * 4 // 5].mean(axis=0)
+    misfits += 1.2 * np.abs(np.log(gammas.ravel())) + 0.25 * np.abs(np.log(edges))[:, None]
+    edge, tone = np.unravel_index(misfits.argmin(), misfits.shape)
+    gamma, gain = tones[tone]
+    return theme.toned(gamma, gain, gain * float(edges[edge])), float(misfits[edge, tone])
 
 
 def _glyph_misfit(theme: Theme, looks: Looks, which: NDArray[np.intp]) -> float:
@@ -94,6 +108,9 @@ def _glyph_misfit(theme: Theme, looks: Looks, which: NDArray[np.intp]) -> float:
         return float(misfit)
     by_shape = np.where(drawn.likeness.max(axis=1) > 0.93, drawn.likeness.argmax(axis=1), -1)
     digits = (by_shape >= 1) & (by_shape <= 8) & (values != Cell.FLAG)
+    if counts[digits].sum() > 3:  # numbers stand on open tiles
+        tiles = tile_distances(drawn[digits], theme.tiles, theme.rim_slack)
+        misfit += 2 * np.average(tiles[:, Cell.COVERED] < 0.7 * tiles[:, 0], weights=counts[digits])
     if digits.any() and theme.digit_height:
         stray = abs(float(np.median(drawn.size[digits, 1])) - theme.digit_height)
         misfit += np.interp(stray, (0, 0.05, 0.14), (0, 0.1, 1.6))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from solver.board import Board, Cell
 from solver.rules import obeys_rules
 from vision.classify import Values
-from vision.unfamiliar import around
+from vision.masks import around
 
 MOST_TRIALS = 4000
 

@@ -188,7 +188,6 @@ def _habits(table: Table) -> Habits:
         restart=table.word("restart", usual.restart),
         dialog_keys=table.words("dialog_keys"),
         new_game_gap=table.number("new_game_gap", 0, 60, usual.new_game_gap),
-        win_needs_flags=table.switch("win_needs_flags", usual.win_needs_flags),
     )
 
 

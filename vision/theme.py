@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from solver.board import Cell
-from vision.cells import SIDE, Looks
+from vision.cells import SIDE, SKETCH, Looks
 from vision.shapes import Floats
 from vision.tables import Colour, Table
 
@@ -72,6 +73,9 @@ class Glyph:
     face: Colour
     ink: Colour
     drawing: tuple[str, ...]
+    """The ink, in shades from " " to "@"."""
+    thumbnail: bytes
+    """The sketch of the cell, as red, green and blue."""
 
     @classmethod
     def measured(cls, meaning: int, looks: Looks) -> Glyph:
@@ -79,7 +83,14 @@ class Glyph:
         typical = int((looks.shape @ looks.shape.mean(axis=0)).argmax())
         shades = np.round(looks.mask[typical] * (len(_SHADES) - 1)).astype(int).tolist()
         drawing = tuple("".join(_SHADES[shade] for shade in row) for row in shades)
-        return cls(meaning, _colour(looks.face[typical]), _colour(np.median(looks.ink, axis=0)), drawing)
+        thumbnail = np.round(looks.sketch[typical]).astype(np.uint8).tobytes()
+        return cls(
+            meaning, _colour(looks.face[typical]), _colour(np.median(looks.ink, axis=0)), drawing, thumbnail
+        )
+
+    @property
+    def sketch(self) -> Floats:
+        return np.frombuffer(self.thumbnail, np.uint8).astype(np.float32)
 
     @property
     def mask(self) -> Floats:
@@ -88,14 +99,23 @@ class Glyph:
 
     @classmethod
     def from_table(cls, table: Table) -> Glyph:
-        table.allow("is", "face", "ink", "drawing")
-        drawing = table.words("drawing")
+        table.allow("is", "face", "ink", "drawing", "thumbnail")
+        drawing, rows = table.words("drawing"), table.words("thumbnail")
         if len(drawing) != SIDE or any(len(row) != SIDE or set(row) - set(_SHADES) for row in drawing):
             raise table.error("drawing", f"{SIDE} rows of {SIDE} characters out of {_SHADES!r}")
-        return cls(table.choice("is", MEANINGS), table.colours("face")[0], table.colours("ink")[0], drawing)
+        if len(rows) != SKETCH or not all(
+            re.fullmatch(" ".join(["[0-9a-fA-F]{6}"] * SKETCH), row) for row in rows
+        ):
+            raise table.error("thumbnail", f"{SKETCH} rows of {SKETCH} colours such as ff8000")
+        face, ink = table.colours("face")[0], table.colours("ink")[0]
+        return cls(table.choice("is", MEANINGS), face, ink, drawing, bytes.fromhex("".join(rows)))
 
     def to_table(self) -> dict[str, Any]:
-        return {"is": NAMES[self.meaning], "face": self.face, "ink": self.ink, "drawing": self.drawing}
+        rows = [
+            row.tobytes().hex(" ", 3) for row in np.frombuffer(self.thumbnail, np.uint8).reshape(SKETCH, -1)
+        ]
+        table = {"is": NAMES[self.meaning], "face": self.face, "ink": self.ink}
+        return table | {"drawing": self.drawing, "thumbnail": rows}
 
 
 @dataclass(frozen=True)
@@ -113,21 +133,31 @@ class Theme:
     """Scales how far bevels and borders may stray."""
     brightness: tuple[float, ...] = (1, 1)
     """The least and the most, where the player can dim the game."""
+    edges: tuple[float, ...] = (1, 1)
+    """The least and the most by which bevels and borders scale, where gaps keep their width as cells grow."""
 
-    def toned(self, gamma: float, gain: float) -> Theme:
-        """The theme as a display with another response would show it."""
+    def toned(self, gamma: float, gain: float, edge: float) -> Theme:
+        """The theme as a display with another response would show it, and with its edges scaled."""
 
         def tone(colour: Colour) -> Colour:
             return _colour(255 * (np.array(colour, np.float32) * gain / 255) ** gamma)
 
         tiles = tuple(
             replace(
-                tile, faces=tuple(map(tone, tile.faces)), bevel=tile.bevel * gain, border=tile.border * gain
+                tile, faces=tuple(map(tone, tile.faces)), bevel=tile.bevel * edge, border=tile.border * edge
             )
             for tile in self.tiles
         )
         inks = {meaning: tuple(map(tone, colours)) for meaning, colours in self.inks.items()}
-        glyphs = tuple(replace(glyph, face=tone(glyph.face), ink=tone(glyph.ink)) for glyph in self.glyphs)
+        shades = (
+            np.clip(255 * (np.arange(256) * gain / 255) ** gamma, 0, 255).round().astype(np.uint8).tobytes()
+        )
+        glyphs = tuple(
+            replace(
+                glyph, face=tone(glyph.face), ink=tone(glyph.ink), thumbnail=glyph.thumbnail.translate(shades)
+            )
+            for glyph in self.glyphs
+        )
         return replace(self, tiles=tiles, inks=inks, glyphs=glyphs)
 
     def knows(self, meaning: int) -> bool:
@@ -135,7 +165,9 @@ class Theme:
 
     @classmethod
     def from_table(cls, table: Table) -> Theme:
-        table.allow("name", "tiles", "inks", "glyphs", "digits", "digit_height", "rim_slack", "brightness")
+        table.allow(
+            "name", "tiles", "inks", "glyphs", "digits", "digit_height", "rim_slack", "brightness", "edges"
+        )
         inks = table.table("inks")
         inks.allow(*MEANINGS)
         theme = cls(
@@ -147,6 +179,7 @@ class Theme:
             table.number("digit_height", 0, 1, 0),
             table.number("rim_slack", 0.1, 10, 1),
             table.numbers("brightness", 2, 0.1, 4, (1, 1)),
+            table.numbers("edges", 2, 0.1, 4, (1, 1)),
         )
         if not theme.tiles:
             raise table.error("tiles", "a list of at least one tile")
@@ -159,6 +192,7 @@ class Theme:
             "digit_height": self.digit_height,
             "rim_slack": self.rim_slack,
             "brightness": self.brightness,
+            "edges": self.edges,
             "inks": {NAMES[meaning]: colours for meaning, colours in sorted(self.inks.items())},
             "tiles": [tile.to_table() for tile in self.tiles],
             "glyphs": [glyph.to_table() for glyph in self.glyphs],

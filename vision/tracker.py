@@ -12,7 +12,7 @@ from solver.board import Board, Cell, Position, positions
 from vision.cells import Looks, cut_cells, measure, measure_board
 from vision.classify import classify
 from vision.discovery import discover, has_news, still_unknown, teach
-from vision.examples import UNFAMILIAR, with_examples
+from vision.examples import first_theme
 from vision.grid import Box, Picture
 from vision.habits import Habits
 from vision.reader import Reading
@@ -47,7 +47,7 @@ class Tracker:
         if self.skin:
             self._first_theme = best_theme(self.skin, looks, which)
         else:
-            self._first_theme = with_examples(UNFAMILIAR, looks[which.ravel()], reading.board.cells.ravel())
+            self._first_theme = first_theme(looks[which.ravel()], reading.board.cells.ravel())
         self._theme = self._first_theme
         self._learns = self.skin is None or self.skin.learned
         self._forget()
