@@ -17,7 +17,9 @@ needs_x11 = pytest.mark.skipif(sys.platform in ("win32", "darwin"), reason="ther
 
 def run(*words, before="", cwd=ROOT, **variables):
     env = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE")}
-    code = f"import sys; sys.path.insert(0, {str(ROOT)!r})\n{before}\nfrom bot.cli import main; sys.exit(main())"
+    code = (
+        f"import sys; sys.path.insert(0, {str(ROOT)!r})\n{before}\nfrom bot.cli import main; sys.exit(main())"
+    )
     done = subprocess.run(
         [sys.executable, "-c", code, *words], env=env | variables, cwd=cwd, capture_output=True, text=True
     )
