@@ -73,7 +73,8 @@ def find_glyphs(strip: NDArray, blur: float) -> list[Glyph]:
         worth = float(variance[x, template] * (_LOOSE_FIT - own))
         left = x - width // 2
         matches.append(Glyph(left, left + width, _SYMBOLS[symbol] if sure else "?", own, worth))
-    return _best_run(matches)
+    run = _best_run(matches)
+    return [glyph._replace(symbol="?") if _is_worn_two(strip, glyph) else glyph for glyph in run]
 
 
 def ends_with(strip: NDArray, words: str, blur: float) -> bool:
@@ -87,6 +88,12 @@ def ends_with(strip: NDArray, words: str, blur: float) -> bool:
             if fits and cv2.matchTemplate(end, template, cv2.TM_CCOEFF_NORMED).max() > 0.78:
                 return True
     return False
+
+
+def _is_worn_two(strip: NDArray, glyph: Glyph) -> bool:
+    """Shrinking a picture can drop most of a 2's foot, and the rest fits a 7."""
+    column = round(glyph.left + 0.75 * (glyph.right - glyph.left))
+    return glyph.symbol == "7" and bool((strip[-MARGIN - 2 : -MARGIN, column : column + 1] > 0.2).any())
 
 
 def _best_run(matches: list[Glyph]) -> list[Glyph]:

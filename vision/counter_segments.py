@@ -54,7 +54,9 @@ def _displays(area: Picture, channel: int, pitch: float) -> Iterator[Box]:
     glow[others > own * 0.6] = 0
     # Joins segments into digits, and digits into a display even where a 1 leaves most of its place dark.
     joint = np.ones((round(pitch * 0.15) | 1, round(pitch * 0.9) | 1), np.uint8)
-    runs = cv2.morphologyEx((glow > 40).view(np.uint8), cv2.MORPH_CLOSE, joint, borderValue=(0,))
+    room = max(joint.shape)  # without it, closing would eat into a display near the edge
+    runs = cv2.morphologyEx(np.pad((glow > 40).view(np.uint8), room), cv2.MORPH_CLOSE, joint)
+    runs = runs[room:-room, room:-room]
     whole = Box(0, 0, area.shape[1], area.shape[0])
     for outline in cv2.findContours(runs, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         run = Box(*cv2.boundingRect(outline))

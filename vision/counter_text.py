@@ -79,9 +79,12 @@ def _stands_alone(glyphs: list[Glyph], column: int, box: Box) -> bool:
 
 
 def _has_icon(area: Picture, number: Box, spec: CounterSpec) -> bool:
+    if not spec.icon:
+        return True
     x, y, _, height = number
     beside = Box(x - 4 * height, y - height // 2, 4 * height, 2 * height)
-    return not spec.icon or _share(area[beside.slices], spec.icon) >= 0.05
+    # A panel of the icon's colour would vouch for any number written on it.
+    return _share(area[beside.slices], spec.icon) >= 0.05 and _share(area[number.slices], spec.icon) < 0.2
 
 
 def _has_label(grey: NDArray, number: Line, spec: CounterSpec) -> bool:

@@ -55,6 +55,13 @@ def test_a_dimmed_display(brightness):
     assert shown((lights(85) * brightness).astype(np.uint8), SEGMENTS, 16) == (85, None)
 
 
+def test_a_display_at_the_edge_of_a_tight_crop():
+    picture = lights(40)[32:, 16:]
+    assert read_counter(picture, grid(16).shifted(-16, -32), SEGMENTS).value == 40
+    for cut in range(3, 30):
+        assert read_counter(picture[:, cut:], grid(16).shifted(-16 - cut, -32), SEGMENTS) is None
+
+
 def test_the_timer_never_stands_in_for_a_hidden_display():
     picture = lights(40)
     picture[:, :100] = art.GREY
@@ -87,6 +94,14 @@ def test_flags_out_of_a_total(form):
 )
 def test_other_text_is_no_counter(text):
     assert shown(written(text), NUMBER) is None
+
+
+def test_an_icon_vouches_for_a_number_but_a_panel_of_its_colour_does_not():
+    spec, blue = CounterSpec("number", "above", icon=(90, 170, 250)), np.uint8([250, 170, 90])
+    picture = written("16").copy()
+    assert shown(np.minimum(picture, blue), spec) is shown(picture, spec) is None
+    picture[80:100, 10:30] = blue
+    assert shown(picture, spec) == (16, None)
 
 
 def test_drawn_counters_are_never_misread_in_a_poor_copy():

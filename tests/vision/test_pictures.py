@@ -3,6 +3,7 @@ import struct
 import cv2
 import numpy as np
 import pytest
+from PIL import Image  # comes with matplotlib
 
 from vision.errors import VisionError
 from vision.pictures import SUFFIXES, decode_picture, load_picture, save_picture
@@ -42,10 +43,26 @@ def test_sixteen_bits_and_grey(picture):
 
 
 def test_a_palette(tmp_path, picture):
-    from PIL import Image  # comes with matplotlib
-
     Image.fromarray(picture[..., ::-1]).quantize(8).save(tmp_path / "palette.png")
     assert (load_picture(tmp_path / "palette.png") == picture).all()
+
+
+@pytest.mark.parametrize(
+    ("mode", "name", "options"),
+    [
+        ("CMYK", "a.jpg", {}),
+        ("RGB", "a.jpg", {"progressive": True}),
+        ("RGBA", "a.bmp", {}),
+        ("P", "a.bmp", {}),
+        ("RGBA", "a.webp", {}),
+        ("P", "a.png", {"transparency": 255}),
+        *(("RGB", name, {"save_all": True}) for name in ("a.gif", "a.webp", "a.png")),
+    ],
+)
+def test_other_programs_files_and_the_first_frame_of_an_animation(tmp_path, picture, mode, name, options):
+    first, second = (Image.fromarray(frame[..., ::-1]).convert(mode) for frame in (picture, 255 - picture))
+    first.save(tmp_path / name, **options, append_images=[second] if "save_all" in options else [])
+    assert cv2.absdiff(load_picture(tmp_path / name), picture).mean() < 8
 
 
 def test_transparency_is_shown_on_white_unless_it_is_everywhere(picture):
