@@ -72,7 +72,7 @@ def _lines(data: bytes | str) -> list[_Line]:
     text = data if isinstance(data, str) else data.decode(json.detect_encoding(data), "replace")
     if not text.strip():
         raise BoardError("There is no board here: the input is empty.")
-    if "\0" in text.rstrip("\0"):
+    if re.search(r"[\0-\x08]", text.rstrip("\0")):
         raise BoardError("This is neither a text board nor a picture in a known format.")
     # Undoes word processors, which turn three dots into an ellipsis.
     lines = unicodedata.normalize("NFKC", text.rstrip("\0")).splitlines()

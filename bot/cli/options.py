@@ -43,6 +43,18 @@ def region(text: str) -> tuple[int, int, int, int]:
     return x, y, width, height
 
 
+def picture_name(text: str) -> Path:
+    """Where a picture is to be saved."""
+    from vision.errors import VisionError
+    from vision.pictures import picture_suffix
+
+    try:
+        picture_suffix(text)
+    except VisionError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return Path(os.path.expanduser(text))
+
+
 def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print each result as one line of JSON")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bot.cli.batch import STANDARD_INPUT, for_each
-from bot.cli.options import add_json, add_mines, add_skin, expand
+from bot.cli.options import add_json, add_mines, add_skin, expand, picture_name
 from bot.cli.output import Output
 from bot.cli.render import board_text, summary
 from bot.errors import UsageError
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("images", nargs="*", metavar="IMAGE", help="screenshots; - is standard input")
     parser.add_argument("--screen", action="store_true", help="take a screenshot and read that")
-    parser.add_argument("--save", type=Path, metavar="PNG", help="with --screen, keep the screenshot")
+    parser.add_argument("--save", type=picture_name, metavar="PNG", help="with --screen, keep the screenshot")
     parser.add_argument(
         "--write-labels",
         action="store_true",
@@ -37,12 +37,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, out: Output) -> int:
     _check_usage(args)
     from solver.rules import check_rules
-    from vision.pictures import load_picture, picture_suffix, read_picture
+    from vision.pictures import load_picture, read_picture
     from vision.reader import read_board
     from vision.skins import choose_skins
 
-    if args.save:
-        picture_suffix(args.save)
     skins = choose_skins(args.skin, out.say)
 
     def read(path: Path) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bot.cli.batch import STANDARD_INPUT, for_each
-from bot.cli.options import add_json, add_mines, expand
+from bot.cli.options import add_json, add_mines, expand, picture_name
 from bot.cli.output import Output
 from bot.cli.render import advice_record, board_text, count, summary
 from bot.errors import UsageError
@@ -28,7 +28,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_mines(parser)
     parser.add_argument("--explain", action="store_true", help="give the proof of every certain cell")
-    parser.add_argument("--out", type=Path, metavar="PNG", help="save a picture with the advice drawn on it")
+    parser.add_argument(
+        "--out", type=picture_name, metavar="PNG", help="save a picture with the advice drawn on it"
+    )
     add_json(parser)
 
 
@@ -37,9 +39,6 @@ def run(args: argparse.Namespace, out: Output) -> int:
         raise UsageError("Name a screenshot or a text board, or give - and type the rows.")
     paths = expand(args.files) or [STANDARD_INPUT]
     if args.out:
-        from vision.pictures import picture_suffix
-
-        picture_suffix(args.out)
         if len(paths) > 1:
             raise UsageError("--out saves one picture, so give it one board.")
         if args.out.exists() and paths[0].exists() and args.out.samefile(paths[0]):
