@@ -160,6 +160,7 @@ def _by_template(looks: Looks, theme: Theme, tile: NDArray[np.intp]) -> NDArray[
     choice = scores.argmax(axis=1)
     second, best = np.sort(scores, axis=1)[:, -2:].T
     clear = (best >= np.where(_MARKS[choice], 0.87, 0.9)) & (best - second >= 0.012)
+    clear &= ~_MARKS[choice] | (np.ptp(scores[:, _MARKS], axis=1) >= 0.02)
     return np.where(clear, TEMPLATE_MEANINGS[choice], Cell.UNREADABLE)
 
 

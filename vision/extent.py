@@ -69,7 +69,9 @@ def compare_cells(picture: Picture, xs: Lines, ys: Lines, rows: range, columns: 
     inside = inside[:: len(inside) // MOST_COMPARED + 1]
     lengths = np.einsum("ij,ij->i", vectors, vectors)
     distances = lengths[inside] - 2 * vectors @ vectors[inside].T
-    distances[inside, np.arange(len(inside))] = np.inf
+    # The parts of a frame look like one another, so a cell's own row and column do not count.
+    row, column = np.divmod(np.arange(len(vectors)), shape[1])
+    distances[(row[:, None] == row[inside]) | (column[:, None] == column[inside])] = np.inf
     alike = distances.min(axis=1) + lengths < SAME_THUMBNAIL**2 * vectors.shape[1]
     return alike.reshape(shape), marked
 

@@ -134,7 +134,8 @@ def _lies_on_mines(kind: _Kind, values: Values) -> bool:
 def _same_flag(kind: _Kind, flag: _Kind) -> bool:
     """Lighting can change a flag's outline, but not the colour of its cloth."""
     if _cloth(flag) is None:
-        return kind.is_flag and _shares_colour(kind, flag) and _shares_shape(kind, flag, 0.9)
+        clear = kind.is_flag and kind.likeness(Cell.FLAG) > kind.likeness(Cell.QUESTION) + 0.03
+        return clear and _shares_colour(kind, flag) and _shares_shape(kind, flag, 0.9)
     near = kind.on_covered and kind.resembles(Cell.FLAG, 0.84, 0.03)
     return (kind.is_flag or near) and _shares_colour(kind, flag)
 

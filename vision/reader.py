@@ -26,7 +26,7 @@ from vision.whole import check_whole
 
 MOST_GRIDS = 8
 MOST_DOUBTS = 3
-CLOSE_FIT = 0.8
+CLOSE_FIT = 1.2
 """A skin that fits worse than this is checked against a reading without it."""
 
 
@@ -127,13 +127,14 @@ def read_cells(looks: Looks, which: NDArray[np.intp], theme: Theme) -> Values:
     values = classify(looks, theme)
     if (values == Cell.MINE).any() and any(tile.only_lost for tile in theme.tiles):
         values = classify(looks, theme, lost=True)
-    mines = values == Cell.MINE
-    # Some clones mark mines with a bomb. A lost game also shows the one that was hit, on a tile of its own.
-    if mines.any() and all(glyph.meaning != Cell.MINE for glyph in theme.glyphs):
-        tiles = tile_distances(looks[mines], [t for t in theme.tiles if not t.only_lost], theme.rim_slack)
-        if ((tiles.argmin(axis=1) == Cell.COVERED) & (tiles.min(axis=1) < 1.5)).all():
-            values[mines] = Cell.UNREADABLE
-    return _without_blemished(looks, which, with_twins(looks, values)[which])
+    cells = _without_blemished(looks, which, with_twins(looks, values)[which])
+    mines = cells == Cell.MINE
+    # Some clones have a bomb for a flag. A lost game also shows the mine that was hit, on a tile of its own.
+    if mines.sum() > 1 and not (cells == Cell.FLAG).any() and around(cells <= 8)[mines].all():
+        tiles = tile_distances(looks[which[mines]], theme.tiles, theme.rim_slack)
+        if (tiles[:, Cell.COVERED] < np.minimum(tiles[:, 0], 1.5)).all():
+            cells[mines] = Cell.UNREADABLE
+    return cells
 
 
 def _without_blemished(looks: Looks, which: NDArray[np.intp], cells: Values) -> Values:

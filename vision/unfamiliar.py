@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from solver.board import Board, Cell
 from solver.rules import obeys_rules
 from vision.cells import Looks
-from vision.classify import OTHER_INK, Values, classify, ink_misfit, with_twins
+from vision.classify import OTHER_INK, Values, classify, ink_misfit, tile_distances, with_twins
 from vision.errors import NoBoard
 from vision.examples import STRICT, UNFAMILIAR, distance_to, first_theme, group_glyphs, group_shades
 from vision.marks import read_marks
@@ -118,6 +118,11 @@ def _with_the_rest(cells: Looks, values: Values) -> Values:
     guess = classify(cells, theme)
     # The marks have been weighed against the whole board, so a lone resemblance adds no new kind.
     trusted = np.isin(guess, [*range(Cell.COVERED + 1), *np.unique(values)])
+    # A plain cell that its patch left open must be far more like one tile than the other.
+    nearer, further = np.sort(
+        tile_distances(cells, theme.tiles, theme.rim_slack)[:, [0, Cell.COVERED]], axis=1
+    ).T
+    trusted &= ~cells.plain | (further > 2 * nearer + 1)
     values = np.where((values == Cell.UNREADABLE) & trusted, guess, values).astype(np.int8)
     for digit in range(9):
         members = np.flatnonzero((values == digit) & ~cells.plain)
