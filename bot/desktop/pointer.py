@@ -25,7 +25,7 @@ class DesktopPointer:
         self._gui, self._system = gui, system
         swapped = system.buttons_swapped()
         self._primary, self._secondary = ("right", "left") if swapped else ("left", "right")
-        # The listening thread hears of the bot's own moves late, so it must know more than the last.
+        # The system may report the bot's own moves late, so it must know more than the last.
         self._aimed: deque[Point] = deque(maxlen=64)
         self._own_escape_until = 0.0
         self._interruption: str | None = None
@@ -79,7 +79,7 @@ class DesktopPointer:
         place = self.position()
         if place in self._gui.FAILSAFE_POINTS:
             self._interruption = "The mouse is in a corner of the screen."
-        elif not _near(place, self._place):
+        elif self._is_strange(place):
             self._interruption = MOUSE_MOVED
             self._place = place
         found, self._interruption = self._interruption, None
@@ -90,8 +90,11 @@ class DesktopPointer:
             self._interruption = "You pressed Esc."
 
     def on_motion(self, place: Point) -> None:
-        if place not in tuple(self._aimed) and not _near(place, self._place):
+        if self._is_strange(place):
             self._interruption = MOUSE_MOVED
+
+    def _is_strange(self, place: Point) -> bool:
+        return place not in tuple(self._aimed) and not _near(place, self._place)
 
     def on_signal(self, *_: object) -> None:
         if not self._busy:
