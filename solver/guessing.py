@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 
 from solver.analysis import Analysis
 from solver.board import Position
+from solver.deepening import Pass, deepen, rated_guesses
 from solver.engine import outlook
 from solver.engine.endgame import search
 from solver.engine.layouts import list_layouts
 from solver.engine.lookahead import rate_guesses
 from solver.engine.space import COVERED
 from solver.game import count_around
-from solver.weights import weights_for
+from solver.weights import GLANCE
 
 
 class Guess(NamedTuple):
@@ -37,10 +38,12 @@ def lowest_risk(analysis: Analysis, risks: NDArray[np.float64]) -> Guess:
 class Effort(NamedTuple):
     """Budgets count work, never seconds, so that a position always gets the same move."""
 
-    layouts: int = 1000  # the largest endgame that is searched
+    layouts: int = 3000  # the largest endgame that is searched
     search_steps: int = 50_000_000
-    reach: float = 0.9  # how much less safe than the best a rated guess may be
+    reach: float = 0.82  # how much less safe than the best a rated guess may be
     lookahead_steps: int = 5_000_000
+    passes: tuple[Pass, ...] = (Pass(10, 0.03), Pass(4, 0.008))
+    deepening_steps: int = 10_000_000
 
 
 USUAL = Effort()
@@ -91,7 +94,7 @@ def _is_toss(analysis: Analysis, cell: Position) -> bool:
 
 def _look_ahead(analysis: Analysis, effort: Effort) -> Guess:
     w = analysis.w
-    forced = rate_guesses(analysis.space, weights_for(analysis), effort.reach, effort.lookahead_steps)
+    forced = rate_guesses(analysis.space, GLANCE, effort.reach, effort.lookahead_steps)
     if forced and abs(w["risk"][forced] - 0.5) < 1e-9:
         return Guess(
             analysis.position(forced),
@@ -102,9 +105,9 @@ def _look_ahead(analysis: Analysis, effort: Effort) -> Guess:
         return Guess(analysis.position(forced), "it is either safe or part of a 50/50 that cannot be avoided")
     if not w["rated_count"]:
         return lowest_risk(analysis, analysis.unpadded(w["risk"]))
-    best = w["scores"][: w["rated_count"]].argmax()
-    progress = w["features"][best, outlook.ONE_SAFE] / w["features"][best, outlook.SURVIVES]
+    best = deepen(analysis, rated_guesses(analysis), effort.passes, effort.deepening_steps)
+    progress = best.features[outlook.ONE_SAFE] / best.features[outlook.SURVIVES]
     why = "it leaves the best next guess"
     if progress >= 0.005:
         why = f"it best combines safety and progress: if safe, it frees a cell {progress:.0%} of the time"
-    return Guess(analysis.position(w["rated"][best]), why)
+    return Guess(analysis.position(best.cell), why)

@@ -1,30 +1,46 @@
-"""What each feature of a guess is worth. `tests/benchmarks/fit_weights.py` fits the table by self-play."""
+"""What each feature of a guess is worth. `tests/benchmarks/fit_weights.py` fits these by self-play.
+
+`GLANCE` scores a click by the numbers that it may show. `BLEND` is what is added to a guess's worth by the
+deeper lookahead, which counts `DEEP_WEIGHT` times.
+"""
 
 from __future__ import annotations
 
-import math
-
 import numpy as np
-from numpy.typing import NDArray
 
-from solver.analysis import PRIOR_DENSITY, Analysis
 from solver.engine import outlook
-from solver.engine.space import FEATURES
 
-TABLE = np.zeros((FEATURES, 4))
-TABLE[[outlook.SURVIVES, outlook.NEXT_RISK, outlook.SECOND_RISK, outlook.ONE_SAFE], 0] = 1, -0.8, -0.2, 1e-4
-TABLE[[outlook.IN_FIFTY, outlook.AGAINST_FIFTY], 0] = 0.85
+WEIGHTS = {  # glance, blend
+    "SURVIVES": (0.95, 0.07),
+    "NEXT_RISK": (-0.62, 0.0),
+    "SECOND_RISK": (-0.2, 0.0),
+    "THIRD_RISK": (-0.1, 0.0),
+    "NEXT_RISK_SQUARED": (-0.1, 0.0),
+    "LATER_RISK": (-0.01, 0.0),
+    "ONE_SAFE": (0.0, 0.0),
+    "TWO_SAFE": (0.005, 0.0),
+    "THREE_SAFE": (0.0, 0.0),
+    "FIVE_SAFE": (0.009, 0.0),
+    "FOLLOW_UP": (0.02, 0.0),
+    "NEXT_FOLLOW_UP": (0.009, 0.0),
+    "BREAKS_OUT": (-0.007, 0.0),
+    "TIDIES": (0.002, 0.0),
+    "INFORMATION": (0.003, 0.0),
+    "OUTSIDE_MINES": (-0.015, 0.0),
+    "IN_FIFTY": (0.68, 0.5),
+    "AGAINST_FIFTY": (0.6, 0.57),
+    "OFF_FRONTIER": (0.0, 0.0),
+    "NEIGHBOURS": (0.0, 0.0),
+    "NEW_NEIGHBOURS": (0.0, 0.0),
+    "ON_EDGE": (0.0, 0.0),
+    "IN_CORNER": (0.0, 0.0),
+    "NEAR_EDGE": (0.0, 0.0),
+    "ASIDE": (0.0, 0.0),
+    "ASIDE_RISK": (0.0, 0.0),
+    "ASIDE_SAFE": (0.0, 0.0),
+    "POCKET": (0.0, 0.0),
+    "RISK_SQUARED": (0.0, 0.0),
+}
+DEEP_WEIGHT = 0.76
 
-
-def stage_of(analysis: Analysis) -> tuple[float, float, float, float]:
-    """How much each column of the table counts: always, early, near the end, and among dense mines."""
-    covered = int(analysis.w["covered"])
-    density, late = PRIOR_DENSITY, 0.0
-    if analysis.has_total:
-        density = int(analysis.w["mines_left"]) / covered
-        late = math.exp(-float(analysis.w["log_layouts"]) / 25)
-    return 1.0, (covered / analysis.board.size) ** 4, late, min(max(10 * (density - 0.2), -1.0), 1.0)
-
-
-def weights_for(analysis: Analysis) -> NDArray[np.float64]:
-    return (TABLE * stage_of(analysis)).sum(axis=1)
+GLANCE, BLEND = np.array([WEIGHTS[name] for name in sorted(WEIGHTS, key=vars(outlook).__getitem__)]).T.copy()

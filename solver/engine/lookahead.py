@@ -7,9 +7,9 @@ import math
 from solver.engine.deduce import tally
 from solver.engine.fifties import find_chain, weigh_fifties
 from solver.engine.jit import helper, kernel
-from solver.engine.outlook import Features, add_outcome, add_place
+from solver.engine.outlook import INFORMATION, SURVIVES, Features, add_outcome, add_place
 from solver.engine.space import COVERED, FEATURES, MAX_RATED, MAX_STATES, Space, Work
-from solver.engine.sweep import POSSIBLE
+from solver.engine.sweep import POSSIBLE, PROBE_SHIFT
 from solver.engine.weigh import end_weight, find_risks, sweep
 
 _FEW_OUTSIDE = 30  # up to this many cells off the frontier are all candidates
@@ -46,18 +46,19 @@ def _measure_region(w: Work, first: int) -> None:
 
 @helper
 def _is_plausible(w: Work, cell: int) -> bool:
-    """Off the frontier, only a cell with few new neighbours, or in line with a number, may prove much."""
-    new = 0
+    """Off the frontier, only a cell beside it or with few neighbours may prove much."""
+    neighbours = 0
     for side in range(8):
         other = cell + w.around[side]
-        new += w.cells[other] == COVERED and not w.on_frontier[other]
-    across = w.unmet[cell - 2] or w.unmet[cell + 2]
-    return new <= 4 or across != 0 or w.unmet[cell - 2 * w.stride] != 0 or w.unmet[cell + 2 * w.stride] != 0
+        if w.on_frontier[other]:
+            return True
+        neighbours += w.cells[other] == COVERED
+    return neighbours <= 4
 
 
 @helper
 def _list_candidates(w: Work, outside: int) -> int:
-    count = 0
+    count = w.outpost_count = 0
     for cell in range(w.end):
         if w.cells[cell] == COVERED and (
             w.on_frontier[cell] or outside <= _FEW_OUTSIDE or _is_plausible(w, cell)
@@ -67,33 +68,60 @@ def _list_candidates(w: Work, outside: int) -> int:
             promise = 1 - w.risk[cell] + w.in_fifty[cell] + w.against_fifty[cell]
             w.promise[count] = promise - 1e-7 * tally(w, cell)[0]
             count += 1
+            w.outposts[w.outpost_count] = cell
+            w.outpost_count += not w.on_frontier[cell]
     return count
 
 
 @helper
-def _describe(w: Work, cell: int, features: Features, outside_risk: float) -> bool:
-    """Fills in the features of a guess. False if it is dead, or too tangled to count."""
+def score(w: Work, rank: int, weights: Features) -> float:
+    total = 0.0
+    for feature in range(FEATURES):
+        total += weights[feature] * w.features[rank, feature]
+    return total
+
+
+@helper
+def rate(w: Work, cell: int, weights: Features, outside_risk: float) -> bool:
+    """Adds a guess to `rated`, scored by its outcomes alone. False if it is dead, or too tangled to count."""
+    rank, mines = w.rated_count, tally(w, cell)[1]
+    features = w.features[rank]
     for feature in range(FEATURES):
         features[feature] = 0.0
+    for number in range(9):
+        w.chances[rank, number] = w.shares[rank, number] = 0.0
     w.cells[cell], w.unmet[cell] = 0, True
     w.covered -= 1
-    outcomes = 0
+    outcomes, so_far = 0, 0.0
     if sweep(w, cell, MAX_STATES, False) == POSSIBLE:
         for end in range(w.first_state[w.groups], w.first_state[w.groups + 1]):
             weight = end_weight(w, end)
             if weight:
                 outcomes += 1
                 find_risks(w, end)
-                chance = max(math.exp(math.log(weight) + w.log_scale - w.log_layouts), 1e-300)
+                number = mines + (w.key[end] >> PROBE_SHIFT & 15)
+                chance = math.exp(min(max(math.log(weight) + w.log_scale - w.log_layouts, -600), 0))
                 add_outcome(w, features, chance, outside_risk)
+                w.chances[rank, number], w.shares[rank, number] = chance, score(w, rank, weights) - so_far
+                so_far += w.shares[rank, number]
     w.cells[cell], w.unmet[cell] = COVERED, False
     w.covered += 1
     if outcomes < 2:
         return False
-    if not w.region_size[cell]:
-        _measure_region(w, cell)
-    add_place(w, features, cell)
+    features[INFORMATION] += features[SURVIVES] * math.log(features[SURVIVES])
+    w.rated[rank], w.scores[rank] = cell, score(w, rank, weights)
+    w.rated_count += 1
     return True
+
+
+@helper
+def most_promising(w: Work, count: int) -> int:
+    best = 0
+    for index in range(count):
+        if w.promise[index] > w.promise[best]:
+            best = index
+    w.work += count // 8
+    return best
 
 
 @kernel
@@ -112,19 +140,15 @@ def rate_guesses(space: Space, weights: Features, reach: float, budget: int) -> 
     count = _list_candidates(w, outside)
     least = 0.0
     while w.rated_count < MAX_RATED and w.work < start + budget:
-        best = 0
-        for index in range(count):
-            if w.promise[index] > w.promise[best]:
-                best = index
-        w.work += count // 8
+        best = most_promising(w, count)
         if count == 0 or w.promise[best] <= least:
             break
-        rank, promise = w.rated_count, w.promise[best]
+        rank, cell, promise = w.rated_count, w.candidates[best], w.promise[best]
         w.promise[best] = 0.0
-        if _describe(w, w.candidates[best], w.features[rank], outside_risk):
+        if rate(w, cell, weights, outside_risk):
             least = max(least, reach * promise)
-            w.rated[rank], w.scores[rank] = w.candidates[best], 0.0
-            for feature in range(FEATURES):
-                w.scores[rank] += weights[feature] * w.features[rank, feature]
-            w.rated_count += 1
+            if not w.region_size[cell]:
+                _measure_region(w, cell)
+            add_place(w, w.features[rank], cell)
+            w.scores[rank] = score(w, rank, weights)
     return 0

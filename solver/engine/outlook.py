@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from solver.engine.deduce import BLOCK_BITS, CENTRED
 from solver.engine.jit import helper
-from solver.engine.space import COVERED, WALL, Work
+from solver.engine.space import COVERED, FEATURES, WALL, Work
 
 Features = NDArray[np.float64]
 
@@ -33,9 +33,12 @@ Features = NDArray[np.float64]
     OFF_FRONTIER, NEIGHBOURS, NEW_NEIGHBOURS,  # where the cell lies
     ON_EDGE, IN_CORNER, NEAR_EDGE,
     ASIDE, ASIDE_RISK, ASIDE_SAFE,  # the share of the covered cells that lie in other regions, times ...
+    POCKET,  # one over the size of the cell's region
     RISK_SQUARED,
-) = range(28)
+) = range(FEATURES)
 # fmt: on
+
+_PLENTY = 5
 
 
 @helper
@@ -49,7 +52,7 @@ def _doubtful_block(w: Work, centre: int) -> int:
 
 
 @helper
-def _prospects(w: Work, cell: int) -> tuple[float, bool]:
+def prospects(w: Work, cell: int) -> tuple[float, bool]:
     """The rough chance that a cell's number settles all its neighbours, and whether one of those is off
     the frontier. The chance is -1 for a dead cell: one whose number follows from those that are known."""
     all_clear = all_mines = 1.0
@@ -93,7 +96,7 @@ def add_outcome(w: Work, features: Features, chance: float, outside_risk: float)
         for index in range(w.first_member[group], w.first_member[group + 1]):
             if risk >= third:
                 break
-            follow_up, touches_outside = _prospects(w, w.members[index])
+            follow_up, touches_outside = prospects(w, w.members[index])
             if follow_up < 0:
                 settled += risk == 0
             elif risk == 0:
@@ -104,6 +107,8 @@ def add_outcome(w: Work, features: Features, chance: float, outside_risk: float)
                 if risk <= first:
                     next_follow_up = max(follow_up, next_follow_up) if risk == first else follow_up
                 first, second, third = min(first, risk), min(second, max(first, risk)), max(second, risk)
+    if settled + safe == w.covered:  # nothing is in doubt, so the game is won
+        safe, stuck = _PLENTY, 0.0
     if safe:
         features[LATER_RISK] += chance * first
         features[ONE_SAFE] += chance
@@ -120,7 +125,7 @@ def add_outcome(w: Work, features: Features, chance: float, outside_risk: float)
     features[NEXT_RISK_SQUARED] += chance * first * first
     features[TWO_SAFE] += chance * (safe >= 2)
     features[THREE_SAFE] += chance * (safe >= 3)
-    features[FIVE_SAFE] += chance * (safe >= 5)
+    features[FIVE_SAFE] += chance * (safe >= _PLENTY)
     features[TIDIES] += chance * min(settled, 4)
     features[INFORMATION] -= chance * math.log(chance)
     features[OUTSIDE_MINES] += chance * (w.group_risk[0] - outside_risk) * outside
@@ -137,10 +142,8 @@ def add_place(w: Work, features: Features, cell: int) -> None:
         neighbours += w.cells[neighbour] == COVERED
         new += w.cells[neighbour] == COVERED and not w.on_frontier[neighbour]
         walls += w.cells[neighbour] == WALL
-
         near_edge |= w.cells[neighbour + w.around[side]] == WALL
     aside = 1 - w.region_size[cell] / w.covered
-    features[INFORMATION] += survives * math.log(survives)
     features[IN_FIFTY] = w.in_fifty[cell]
     features[AGAINST_FIFTY] = w.against_fifty[cell]
     features[OFF_FRONTIER] = survives * (not w.on_frontier[cell])
@@ -152,4 +155,5 @@ def add_place(w: Work, features: Features, cell: int) -> None:
     features[ASIDE] = survives * aside
     features[ASIDE_RISK] = (1 - survives) * aside
     features[ASIDE_SAFE] = features[ONE_SAFE] * aside
+    features[POCKET] = survives / w.region_size[cell]
     features[RISK_SQUARED] = (1 - survives) ** 2

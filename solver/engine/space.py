@@ -33,8 +33,8 @@ SLOTS = 20
 MAX_LAYOUTS = 20_000  # in an endgame
 MAX_ENDGAME_CELLS = 62  # a layout is the bits of one integer
 MEMO_SIZE = 1 << 16
-MAX_RATED = 64  # guesses that one lookahead compares
-FEATURES = 28
+MAX_RATED = 128  # guesses that one lookahead compares
+FEATURES = 29
 
 _LIST = MAX_CELLS + 24
 _DEPTH = MAX_ENDGAME_CELLS + 2
@@ -108,15 +108,19 @@ _FIELDS = [
     ("pattern", "i8", 10),
     ("in_fifty", "f8", MAX_PADDED),
     ("against_fifty", "f8", MAX_PADDED),
-    # Lookahead (lookahead.py)
+    # Lookahead (lookahead.py, replies.py)
     ("region_size", "i4", MAX_PADDED),
     ("on_frontier", "u1", MAX_PADDED),
+    ("outpost_count", "i8"),
+    ("outposts", "i8", _LIST),  # the candidates off the frontier
     ("candidates", "i8", _LIST),
     ("promise", "f8", _LIST),
     ("rated_count", "i8"),
     ("rated", "i8", MAX_RATED),
     ("scores", "f8", MAX_RATED),
     ("features", "f8", (MAX_RATED, FEATURES)),
+    ("chances", "f8", (MAX_RATED, 9)),  # of each number that a rated guess may show
+    ("shares", "f8", (MAX_RATED, 9)),  # what each number adds to the score
     # Endgame (layouts.py, endgame.py)
     ("layout_count", "i8"),
     ("layouts", "i8", 2 * MAX_LAYOUTS),

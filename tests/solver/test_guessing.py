@@ -5,8 +5,13 @@ import pytest
 
 from solver import Board, Game, Level, State, advise
 from solver.analysis import shared_analysis
+from solver.deepening import rated_guesses
 from solver.engine import outlook
+from solver.engine.lookahead import rate_guesses
+from solver.engine.replies import rate_replies
+from solver.engine.space import FEATURES
 from solver.guessing import Effort, best_guess
+from solver.weights import GLANCE, WEIGHTS
 from tests import needs
 from tests.solver.brute_force import all_layouts, wins_by_click
 
@@ -63,7 +68,7 @@ def test_fifty_fifties_that_are_played_at_once_lose_nothing():
 def test_lookahead_finds_the_chance_of_each_number():
     checked = 0
     for board in stuck_boards(Level(5, 4, 5), 40, 12):
-        analysis, _ = guess_with(board, Effort(layouts=1, reach=0.0))
+        analysis, _ = guess_with(board, Effort(layouts=1, reach=0.0, passes=()))
         layouts, w = all_layouts(board), analysis.w
         for rank in range(w["rated_count"]):
             cell = analysis.position(w["rated"][rank])
@@ -91,3 +96,54 @@ def test_a_search_over_budget_still_gives_a_move():
     _, guess = guess_with(board, Effort(search_steps=10))
     assert guess.win_chance is None
     assert board.covered[guess.cell]
+
+
+def rated_position(board):
+    analysis = shared_analysis()
+    analysis.load(board.cells, board.mines)
+    assert analysis.prove()
+    rate_guesses(analysis.space, GLANCE, 0.0, 10**9)
+    return analysis, rated_guesses(analysis)
+
+
+def test_replies_are_rated_in_the_position_that_a_number_leaves():
+    checked = 0
+    for board in stuck_boards(Level(5, 4, 5), 60, 12):
+        analysis, guesses = rated_position(board)
+        layouts, cells = all_layouts(board), analysis.cells[: analysis.w["end"]].copy()
+        for guess in guesses[:2]:
+            cell = analysis.position(guess.cell)
+            for number in np.flatnonzero(guess.chances):
+                left = [
+                    m for m in layouts if cell not in m and len(m & set(board.neighbours(cell))) == number
+                ]
+                assert guess.chances[number] == pytest.approx(len(left) / len(layouts))
+                rate_replies(analysis.space, np.array([[guess.cell, number]]), GLANCE, 10**12)
+                for reply in rated_guesses(analysis):
+                    safety = np.mean([analysis.position(reply.cell) not in mines for mines in left])
+                    assert sum(reply.chances) == pytest.approx(safety)
+                    checked += 1
+        assert (analysis.cells[: len(cells)] == cells).all()
+    assert checked > 100
+
+
+def test_looking_deeper_comes_closer_to_perfect_play():
+    efforts, lost = [Effort(layouts=1, passes=()), Effort(layouts=1)], np.zeros(2)
+    for board in stuck_boards(Level(5, 5, 6), 150, 12):
+        wins = wins_by_click(board)
+        for index, effort in enumerate(efforts):
+            lost[index] += 1 - wins[guess_with(board, effort)[1].cell] / max(wins.values())
+    assert lost[1] < lost[0]
+
+
+def test_a_deeper_pass_over_budget_leaves_the_choice_to_the_one_before():
+    boards = stuck_boards(Level(16, 16, 55), 40, 256)
+    glance, starved, deep = (
+        [guess_with(board, effort)[1].cell for board in boards]
+        for effort in (Effort(passes=()), Effort(deepening_steps=0), Effort())
+    )
+    assert starved == glance != deep
+
+
+def test_every_feature_has_its_weights():
+    assert sorted(getattr(outlook, name) for name in WEIGHTS) == list(range(FEATURES))
