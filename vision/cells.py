@@ -153,6 +153,7 @@ def _measure_on(images: Images, face: Floats) -> Looks:
     shape = np.zeros((count, DESCRIPTION), np.float32)
     shape[contrast > 0] = describe(mask[contrast > 0])
     matches = likeness(shape)
+    _weigh_queries(mask, matches)
     # A faint mark that is nothing we know is gloss or texture.
     known = (matches.max(axis=1) > 0.91) & (matches.argmax(axis=1) < SYMBOLS.index("*"))
     drawn = (contrast >= 2 * FAINTEST_GLYPH) | known
@@ -177,6 +178,15 @@ def _measure_on(images: Images, face: Floats) -> Looks:
         size=np.stack([mask.max(axis=1).mean(axis=1), mask.max(axis=2).mean(axis=1)], axis=1),
         offset=np.abs(spread(mask)[0] - np.float32((SIDE - 1) / 2)).max(axis=1) / SIDE,
     )
+
+
+def _weigh_queries(masks: Floats, matches: Floats) -> None:
+    """A flag with a small question mark beside it differs little in outline, but is in two pieces."""
+    flag, query = SYMBOLS.index("F"), SYMBOLS.index("?")
+    for cell in np.flatnonzero(matches[:, [flag, query]].min(axis=1) > 0.88):
+        _, _, stats, centres = cv2.connectedComponentsWithStats((masks[cell] > 0.3).view(np.uint8))
+        apart = (stats[1:, 4] > 3) & (stats[1:, 4] < stats[1:, 4].max()) & (centres[1:] > 16).all(axis=1)
+        matches[cell, flag if apart.any() else query] -= 0.035
 
 
 def _faces(colours: Floats) -> tuple[Floats, NDArray[np.bool_]]:

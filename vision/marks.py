@@ -33,14 +33,15 @@ class _Kind:
 
     def resembles(self, meaning: int, least: float, lead: float = 0) -> bool:
         """`lead` is how far ahead of it another symbol may be."""
-        best = float(np.median(self.looks.likeness, axis=0).max())
+        rivals = (TEMPLATE_MEANINGS > 8) | (not self.on_covered)
+        best = float(np.median(self.looks.likeness, axis=0)[rivals].max())
         return self.likeness(meaning) >= max(least, best - lead)
 
     @property
     def is_flag(self) -> bool:
         if self.on_open:
             return self.resembles(Cell.FLAG, SURE_PICTURE)
-        return self.resembles(Cell.FLAG, 0.84, 0.04) and self.likeness(Cell.FLAG) > self.likeness(
+        return self.resembles(Cell.FLAG, 0.83, 0.04) and self.likeness(Cell.FLAG) > self.likeness(
             Cell.QUESTION
         )
 
@@ -51,7 +52,7 @@ class _Kind:
 
     @property
     def is_round(self) -> bool:
-        centred = np.median(self.looks.offset) < 0.11 and np.median(self.looks.size) > 0.3
+        centred = np.median(self.looks.offset) < 0.15 and np.median(self.looks.size) > 0.3
         return bool(centred) and self.resembles(Cell.MINE, 0.78, 0.01)
 
 
@@ -81,11 +82,18 @@ def read_marks(cells: Looks, values: Values) -> Values:
 
 def _kinds(cells: Looks, values: Values) -> list[_Kind]:
     flat = values.ravel()
-    to_covered, to_open = (distance_to(cells, cells[chosen]) for chosen in (flat == Cell.COVERED, flat <= 9))
-    on_covered, on_open = to_covered < np.minimum(2.5, to_open), to_open < np.minimum(2, to_covered)
     left = ~cells.plain & (flat == Cell.UNREADABLE)
+    flags, queries = (
+        cells.likeness[:, meaning == TEMPLATE_MEANINGS][:, 0] for meaning in (Cell.FLAG, Cell.QUESTION)
+    )
+    covered = flat == Cell.COVERED
+    if not covered.any():  # a won game may have only flags left
+        covered = left & (flags >= np.maximum(cells.likeness.max(axis=1), 0.83))
+    to_covered, to_open = (distance_to(cells, cells[chosen]) for chosen in (covered, flat <= 9))
+    on_covered, on_open = to_covered < np.minimum(2.5, to_open), to_open < np.minimum(2, to_covered)
+    queried = ~on_open & (queries > np.maximum(flags - 0.02, 0.88))
     kinds = []
-    for members in (np.flatnonzero(left & on_open), np.flatnonzero(left & ~on_open)):
+    for members in (np.flatnonzero(left & part) for part in (on_open, queried, ~on_open & ~queried)):
         for group in (members[group] for group in group_glyphs(cells[members])):
             tile = bool(on_covered[group].mean() > 0.5), bool(on_open[group[0]])
             kinds.append(_Kind(mask_of(group, values.shape), cells[group], *tile))
@@ -166,6 +174,8 @@ def _is_question(kind: _Kind, flag: _Kind | None, lost: bool) -> bool:
         return kind.resembles(Cell.QUESTION, max(SURE_PICTURE, kind.likeness(Cell.FLAG) + 0.04))
     if kind.resembles(Cell.QUESTION, 0.8 if kind.on_covered else SURE_PICTURE):
         return len(kind.looks) > 1 or kind.likeness(Cell.QUESTION) > kind.likeness(Cell.FLAG) + 0.04
-    if lost or flag is None or kind.on_open or kind.is_round or _cloth(flag) is None:
+    if lost or flag is None or kind.on_open or _cloth(flag) is None:
+        return False
+    if len(kind.looks) == 1 and kind.is_flag:
         return False
     return _cloth(kind) is not None and not _shares_colour(kind, flag) and _shares_shape(kind, flag, 0.8)

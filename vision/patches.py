@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from solver.board import Board, Cell
 from solver.rules import obeys_rules
 from vision.cells import Looks, sketch_misfits
-from vision.classify import FITS, TEMPLATE_MEANINGS, Values, tile_distances
+from vision.classify import FITS, TEMPLATE_MEANINGS, Values, face_misfit, tile_distances
 from vision.examples import UNFAMILIAR, distance_to, group_glyphs, group_tiles
-from vision.masks import Mask, around
+from vision.masks import Mask, around, mask_of
 from vision.theme import Tile
 
 _FLAG = TEMPLATE_MEANINGS.tolist().index(Cell.FLAG)
@@ -122,6 +122,8 @@ def _even_part(cells: Looks, patch: Mask, numbers: Mask) -> Mask:
         if reached <= kept:
             break
         kept |= reached
-    even = np.zeros_like(patch)
-    even.flat[members[np.concatenate([groups[index] for index in kept])]] = True
-    return even
+    even = mask_of(np.concatenate([groups[index] for index in kept]), (len(members),))
+    # Rims vary with the way a zoomed grid falls on the pixels.
+    same_face = face_misfit(some.face, some.face[even][:: len(some) // 200 + 1]).min(axis=1) < 1
+    even |= same_face & (steps[sorted(kept)].min(axis=0) < distance_to(some, cells[numbers.ravel()]))
+    return mask_of(members[even], patch.shape)

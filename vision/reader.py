@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,7 +16,7 @@ from vision.cells import Looks, measure_board
 from vision.classify import Values, classify, tile_distances, with_twins
 from vision.counter import Counter, read_counter, total_from
 from vision.errors import NoBoard
-from vision.grid import Grid, Picture
+from vision.grid import Box, Grid, Picture
 from vision.locate import find_grids
 from vision.masks import Mask, around
 from vision.recognise import Match, recognise
@@ -80,8 +81,9 @@ def read_grid(
     matches = recognise(picture, grid, looks, which, load_skins() if skins is None else skins)
     skin, board = _read_best(looks, which, matches[0] if matches else None)
     notes = () if skin else ("This look is unfamiliar, so it was read by shapes and the rules alone.",)
+    board = Board(_without_hidden(board.cells))
     unknown = np.count_nonzero(board.cells == Cell.UNREADABLE)
-    if unknown > board.cells.size / 2 or (board.cells == 0).all():
+    if unknown > board.cells.size / 2 or (board.cells == 0).all() or (board.cells == Cell.MINE).mean() > 0.7:
         raise NoBoard("Too little of the grid looks like a game of Minesweeper.")
     counter = read_counter(picture, grid, skin.look.counter if skin else None)
     if mines is not None:
@@ -199,6 +201,21 @@ def _within_rules(cells: Values) -> Board:
                 near[(near == 0) | (near == Cell.MINE)] = Cell.UNREADABLE
                 cells[row, column] = Cell.UNREADABLE
     return Board(cells)
+
+
+def _without_hidden(cells: Values) -> Values:
+    """Doubts all that lies in or along a dialog or another window, whose letters can pass for symbols."""
+    unread = (cells == Cell.UNREADABLE).astype(np.uint8)
+    if max(unread[line].mean() for line in (0, -1, np.s_[:, 0], np.s_[:, -1])) > 0.7:
+        raise NoBoard("One side of the board is hidden. Bring all of it into view.")
+    _, _, areas, _ = cv2.connectedComponentsWithStats(unread, connectivity=4)
+    cells = cells.copy()
+    for x, y, width, height, count in areas[1:].tolist():
+        if min(width, height) > 1 and count >= max(4, 0.6 * width * height):
+            near = cells[Box(x, y, width, height).grown(1).slices]
+            near[(near == 0) | (near > Cell.COVERED)] = Cell.UNREADABLE
+            cells[Box(x, y, width, height).slices] = Cell.UNREADABLE
+    return cells
 
 
 def _cut_off(picture: Picture, grid: Grid, skin: Skin | None) -> NoBoard | None:

@@ -83,7 +83,11 @@ def fit_tones(theme: Theme, looks: Looks, which: NDArray[np.intp]) -> tuple[Them
     by_face = face_misfit(looks.face, faces.reshape(-1, 3)).reshape(len(looks), 1, len(tones), -1)
     scaled = (rims * gains * edges[:, None, None, None]).reshape(-1, 2)
     by_rim = rim_misfit(looks.rim, scaled, theme.rim_slack).reshape(len(looks), len(edges), len(tones), -1)
-    nearest = np.sqrt((by_face**2 + by_rim**2).min(axis=3))
+    # No board is mostly mines, so their tiles count for less.
+    rare = np.repeat(
+        [1.5 * (tile.meaning >= Cell.MINE) for tile in theme.tiles], [len(each) for each in colours]
+    )
+    nearest = np.sqrt((by_face**2 + by_rim**2 + rare.astype(np.float32) ** 2).min(axis=3))
     if theme.glyphs:  # a picture may hide its tile
         drawn = sketch_misfits(looks.sketch, np.array([glyph.sketch for glyph in theme.glyphs])).min(axis=1)
         nearest = np.minimum(nearest, np.where((drawn <= 1) & ~looks.plain, drawn, np.inf)[:, None, None])

@@ -30,6 +30,7 @@ def read_unfamiliar(looks: Looks, which: NDArray[np.intp]) -> Values:
     if not ((values > 0) & (values <= 8)).any():
         raise NoBoard(f"The grid matches no skin and shows no digits. {LEARN_HINT}")
     cells = without_backdrops(cells, values)
+    _check_variety(cells)
     values = read_patches(cells, values)
     _check_tiles(cells, values.ravel())
     if not obeys_rules(Board(values)):
@@ -78,6 +79,14 @@ def _without_misread(values: Values) -> Values:
     return values
 
 
+def _check_variety(cells: Looks) -> None:
+    """A game repeats a few symbols. Text that lies across a grid hardly ever repeats itself."""
+    glyphs = np.count_nonzero(~cells.plain)
+    repeated = sum(len(group) for group in group_glyphs(cells) if len(group) > 1)
+    if glyphs - repeated > max(9, 0.35 * glyphs):
+        raise NoBoard(f"The grid matches no skin, and too few of its cells are digits. {LEARN_HINT}")
+
+
 def _check_tiles(cells: Looks, values: Values) -> None:
     """Refuses a sudoku and its like, and drops the odd digit on a covered tile: a flag can pass for a 1."""
     numbers = (values <= 8) & ~cells.plain
@@ -114,7 +123,7 @@ def _with_doubtful_digits(cells: Looks, values: Values) -> Values:
 
 def _with_the_rest(cells: Looks, values: Values) -> Values:
     """Reads the cells that are left by their likeness to those that are settled."""
-    theme = first_theme(cells, values)
+    theme, mines = first_theme(cells, values), values == Cell.MINE
     guess = classify(cells, theme)
     # The marks have been weighed against the whole board, so a lone resemblance adds no new kind.
     trusted = np.isin(guess, [*range(Cell.COVERED + 1), *np.unique(values)])
@@ -130,4 +139,6 @@ def _with_the_rest(cells: Looks, values: Values) -> Values:
             shapes = cells.shape[members]
             typical = shapes[(shapes @ shapes.mean(axis=0)).argmax()]
             values[members[shapes @ typical < 0.89]] = Cell.UNREADABLE
-    return with_twins(cells, values)
+    values = with_twins(cells, values)
+    values[(values == Cell.MINE) & ~mines] = Cell.UNREADABLE  # a crossed-out flag can pass for one
+    return values

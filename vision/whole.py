@@ -10,6 +10,9 @@ from vision.dividers import Lines, strengths_at, upright_edges
 from vision.errors import NoBoard
 from vision.grid import Grid, Picture
 
+Levels = tuple[tuple[int, int, int], ...]
+
+USUAL_LEVELS = ((9, 9, 10), (16, 16, 40), (30, 16, 99))
 SIDES = ("right", "left", "bottom", "top")
 _OPPOSITE = (1, 0, 3, 2)
 
@@ -42,8 +45,21 @@ class _Side:
         between = np.sort(strengths_at(edges, (self.ys[1:] + self.ys[:-1]) / 2, 0.1 * self.pitch)[1])
         floor = max(0.45 * float(np.percentile(inside, 30)), 1.5 * float(between[len(between) // 2]), 2.5)
         shown = outside >= floor
-        run = min(5, len(shown))
+        run = min(3, len(shown))
         return bool(shown.mean() >= 0.7 or (np.convolve(shown, np.ones(run), "valid") == run).any())
+
+    def margin_like(self, other: _Side) -> bool:
+        """Whether the same colour lies just beyond both sides."""
+        colours = []
+        for side in (self, other):
+            start = round(side.xs[-1] + 0.2 * side.pitch)
+            strip = side.picture[
+                max(round(side.ys[0]), 0) : round(side.ys[-1]), start : start + round(side.pitch / 2)
+            ]
+            if not strip.size:
+                return True
+            colours.append(np.median(strip, axis=(0, 1)))
+        return bool(np.abs(colours[0] - colours[1]).max() < 12)
 
     def long_edge(self, beyond: float) -> bool:
         """Whether a straight edge runs along this side, up to `beyond` cells out, and past its corners."""
@@ -56,18 +72,23 @@ class _Side:
         return bool((edges[round(first) : round(last) + 1] > 6).any())
 
 
-def check_whole(picture: Picture, grid: Grid, levels: tuple[tuple[int, int, int], ...] = ()) -> None:
+def check_whole(picture: Picture, grid: Grid, levels: Levels = ()) -> None:
     """Raises NoBoard if the board seems to go on. `levels` are the game's standard sizes."""
-    sides = _sides(picture, grid)
+    sides, levels = _sides(picture, grid), levels or USUAL_LEVELS
     tight = [side.room < 0.25 for side in sides]
     for index, side in enumerate(sides):
         other = sides[_OPPOSITE[index]]
         cut = side.cells_go_on()
-        # Cut exactly between two cells, a board shows only by lacking the margin of its other side.
-        if not cut and not _cannot_be_longer(grid, levels, across=index < 2):
-            cropped = all(tight[2:] if index < 2 else tight[:2])
+        longest = _longest_level(grid, levels, across=index < 2)
+        length = grid.shape[index < 2]
+        # Cut exactly between two cells, a board shows only by its size and by lacking a margin.
+        if not cut and length != longest:
+            short = longest > length and not any(level[1::-1] == grid.shape for level in levels)
             if tight[index]:
-                cut = other.room > 0.45 and not cropped
+                cropped = all(tight[2:] if index < 2 else tight[:2])
+                cut = not all(tight) if short else other.room > 1.1 and not cropped
+            elif short:
+                cut = side.long_edge(0.3) and not (other.long_edge(0.3) and side.margin_like(other))
             else:
                 cut = side.long_edge(0.16) and not other.long_edge(0.6) and other.room >= 0.25
         if cut:
@@ -77,11 +98,10 @@ def check_whole(picture: Picture, grid: Grid, levels: tuple[tuple[int, int, int]
             )
 
 
-def _cannot_be_longer(grid: Grid, levels: tuple[tuple[int, int, int], ...], across: bool) -> bool:
-    """Whether the size is a level's, and is not part of a larger level's."""
-    length, breadth = grid.shape[::-1] if across else grid.shape
-    lengths = [level[not across] for level in levels if level[across] == breadth]
-    return bool(lengths) and length == max(lengths)
+def _longest_level(grid: Grid, levels: Levels, across: bool) -> int:
+    """The length of the longest level that is as broad as the grid, or 0."""
+    breadth = grid.shape[not across]
+    return max((level[not across] for level in levels if level[across] == breadth), default=0)
 
 
 def _sides(picture: Picture, grid: Grid) -> list[_Side]:
