@@ -75,7 +75,7 @@ def _can_be_numbers(values: Values, groups: list[Mask]) -> bool:
         return False
     opened = np.any(groups, axis=0)
     frontier = opened & (around(~opened & (values != Cell.UNKNOWN_NUMBER)) > 0)
-    return np.count_nonzero(frontier) >= FEWEST_NUMBERS and all(possible_numbers(values, groups))
+    return int(frontier.sum()) >= FEWEST_NUMBERS and all(possible_numbers(values, groups))
 
 
 def _mark(looks: Looks, where: Mask, values: Values) -> int:

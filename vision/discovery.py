@@ -88,7 +88,9 @@ def _beside_blanks(theme: Theme, cells: Looks, values: Values) -> Theme:
         return theme
     beside = around(_without_pressed(values) == 0, diagonals=False) > 0
     strange = beside & ((values == Cell.UNREADABLE) | (values == Cell.MINE) | (values == Cell.UNKNOWN_NUMBER))
-    if not strange.any() or (values[beside] <= 8)[values[beside] > 0].mean() > 0.5 and not theme.digit_height:
+    if not strange.any() or (
+        (values[beside] <= 8)[values[beside] > 0].mean() > 0.5 and not theme.digit_height
+    ):
         return theme
     unknown = np.full(np.count_nonzero(strange), Cell.UNKNOWN_NUMBER, np.int8)
     return with_examples(replace(theme, digits=False), cells[strange.ravel()], unknown)

@@ -31,7 +31,13 @@ def upright_edges(picture: Picture, middles: Lines, length: float, parts: int = 
     for steps in (padded[:, :, 2:-1] - padded[:, :, 1:-2], padded[:, :, 3:] - padded[:, :, :-3]):
         agreed += np.maximum(np.maximum(steps.min(axis=1), -steps.max(axis=1)), 0)
     strongest = np.maximum(np.maximum(agreed[..., 0], agreed[..., 1]), agreed[..., 2])
-    return strongest.astype(np.float32) / (2 * each)
+    return np.divide(strongest, 2 * each, dtype=np.float32)
+
+
+def without_slopes(edges: Strengths, pitch: float) -> Strengths:
+    """Takes off the steady change of a gradient, in which a wallpaper would show a line everywhere."""
+    kernel = np.ones((1, round(0.8 * pitch) | 1), np.uint8)
+    return np.asarray(cv2.morphologyEx(edges, cv2.MORPH_TOPHAT, kernel), np.float32)
 
 
 def strengths_at(edges: Strengths, lines: Lines, reach: float) -> Strengths:
@@ -65,7 +71,7 @@ def follow_lines(edges: Strengths, known: Lines, pitch: float) -> tuple[Lines, i
     return np.array(sides[0][:0:-1] + sides[1]), len(sides[0]) - 1 - middle
 
 
-def _around(profile: NDArray[np.floating], lines: Lines, offsets: NDArray[np.number]) -> Lines:
+def _around(profile: NDArray[np.floating], lines: Lines, offsets: NDArray[np.floating | np.integer]) -> Lines:
     return np.interp(lines[:, None] + offsets, np.arange(len(profile)), profile)
 
 
@@ -84,27 +90,29 @@ def _peak(fit: NDArray[np.floating], expected: float, slack: float, weakest: flo
 def straighten(lines: Lines) -> Lines:
     """Evens the lines out. Some toolkits give spare pixels to the first cells, so one bend is allowed."""
     index = np.arange(len(lines), dtype=float)
-    # The outer lines are a frame's as much as a cell's, so they are placed by the inner ones.
-    inner = slice(1, -1) if len(lines) > 4 else slice(None)
-
-    def fitted(*terms: Lines) -> tuple[float, Lines]:
-        design = np.stack([np.ones_like(index), index, *terms], axis=1)
-        trust = np.ones(len(lines))[inner]
-        for _ in range(3):  # a line that was misplaced loses its say
-            result = (
-                design @ np.linalg.lstsq(design[inner] * trust[:, None], lines[inner] * trust, rcond=None)[0]
-            )
-            errors = np.abs(result - lines)[inner]
-            trust = 1 / np.sqrt(np.maximum(errors, 0.25))
-        return float(errors.mean()), result
-
-    error, even = fitted()
+    straight = np.stack([np.ones_like(index), index], axis=1)
+    (error,), (even,) = _fits(straight[None], lines)
     if error < 0.2 or len(lines) < 8:
         return even
-    bends = (fitted(np.maximum(index - bend, 0)) for bend in range(2, len(lines) - 2))
-    bent_error, bent = min(bends, key=lambda fit: fit[0])
+    bends = np.maximum(index - index[2:-2, None], 0)
+    errors, fits = _fits(np.dstack([np.tile(straight, (len(bends), 1, 1)), bends]), lines)
+    bent = fits[errors.argmin()]
     first, last = np.diff(bent)[[0, -1]]
-    return bent if bent_error < 0.5 * error and 0 < first - last < 0.075 * last else even
+    return bent if errors.min() < 0.5 * error and 0 < first - last < 0.075 * last else even
+
+
+def _fits(designs: NDArray[np.float64], lines: Lines) -> tuple[Lines, Lines]:
+    """The mean error and the fitted lines of each least-squares design `[design, line, term]`."""
+    # The outer lines are a frame's as much as a cell's, so they are placed by the inner ones.
+    inner = slice(1, -1) if len(lines) > 4 else slice(None)
+    terms = designs[:, inner]
+    trust = np.ones(terms.shape[:2])
+    for _ in range(3):  # a line that was misplaced loses its say
+        weighted = terms.transpose(0, 2, 1) * trust[:, None]
+        fits = (designs @ np.linalg.solve(weighted @ terms, weighted @ lines[inner, None]))[..., 0]
+        errors = np.abs(fits - lines)[:, inner]
+        trust = 1 / np.maximum(errors, 0.25)
+    return errors.mean(axis=1), fits
 
 
 def centred(edges: Strengths, lines: Lines) -> Lines:

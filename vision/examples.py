@@ -67,7 +67,7 @@ def distance_to(cells: Looks, examples: Looks, slack: float = UNFAMILIAR.rim_sla
 
 
 def first_theme(cells: Looks, values: Values) -> Theme:
-    """The theme of a board that has been read. Where only a slight bevel marks covered cells, it is strict."""
+    """The theme of a board that has been read: strict, if only a slight bevel marks covered cells."""
     covered, opened = cells[cells.plain & (values == Cell.COVERED)], cells[values <= 8]
     slight = len(opened) > 0 and np.median(distance_to(opened, covered)) < FITS
     return with_examples(replace(UNFAMILIAR, rim_slack=STRICT) if slight else UNFAMILIAR, cells, values)

@@ -21,7 +21,7 @@ class Habits:
     animation: float = 0.0
     """Seconds for which a fade or flying debris can make a cell look like another."""
     restart: str = ""
-    """A key such as `f2` or `ctrl+r`, `face`, or a `spot` that `learn` noted. Empty: the person starts the next game."""
+    """A key such as `ctrl+r`, `face`, or a `spot` that `learn` noted. Empty: the person restarts."""
     dialog_keys: tuple[str, ...] = ()
     """Keys that close the dialogs which follow a game, in order."""
     new_game_gap: float = 0.0

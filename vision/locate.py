@@ -8,7 +8,16 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.dividers import Lines, centred, follow_lines, straighten, strengths_at, transposed, upright_edges
+from vision.dividers import (
+    Lines,
+    centred,
+    follow_lines,
+    straighten,
+    strengths_at,
+    transposed,
+    upright_edges,
+    without_slopes,
+)
 from vision.extent import Evidence, as_slice, compare_cells, rows_of_board
 from vision.grid import Grid, Picture
 from vision.seeds import Seed, find_seeds
@@ -44,10 +53,12 @@ def find_grids(picture: Picture) -> list[Grid]:
         seeds += find_seeds(small, (3, 9, 28), 2**level)
     seeds = [seed for seed in seeds if SMALLEST_PITCH <= seed.pitch[0] <= LARGEST_PITCH]
     lattices: list[_Lattice] = []
-    tried = 0
+    tried: list[Seed] = []
     for seed in sorted(seeds, key=lambda seed: -len(seed.centres)):
-        if tried < MOST_SEEDS and not any(_explains(lattice, seed) for lattice in lattices):
-            tried += 1
+        if len(tried) == MOST_SEEDS:
+            break
+        if not any(map(seed.repeats, tried)) and not any(_explains(lattice, seed) for lattice in lattices):
+            tried.append(seed)
             if lattice := _grow(halvings, seed):
                 lattices.append(lattice)
     grids: list[Grid] = []
@@ -144,14 +155,14 @@ def _grow_once(picture: Picture, xs: Lines, ys: Lines, reach: float) -> tuple[Li
     columns = range(max(first_x, 0), min(first_x + len(xs), len(all_xs)) - 1)
     if min(len(rows), len(columns)) < 2:
         return None
-    upright = upright_edges(window, _middles(all_ys), pitch_y / 2)
-    level = upright_edges(turned, _middles(all_xs), pitch_x / 2)
+    upright = without_slopes(upright_edges(window, _middles(all_ys), pitch_y / 2), pitch_x)
+    level = without_slopes(upright_edges(turned, _middles(all_xs), pitch_x / 2), pitch_y)
     beside = strengths_at(upright, all_xs, reach * pitch_x)
-    above = strengths_at(level, all_ys, reach * pitch_y)
+    above = strengths_at(level, all_ys, reach * pitch_y).transpose()
     usual = float(np.percentile(beside[as_slice(rows), columns.start + 1 : columns.stop], 40))
     faintest = max(FAINTEST_DIVIDER, min(0.1 * usual, 5))
     alike, marked = compare_cells(window, all_xs, all_ys, rows, columns)
-    evidence = Evidence(beside >= faintest, above.T >= faintest, alike, marked)
+    evidence = Evidence(beside >= faintest, above >= faintest, alike, marked)
     for _ in range(3):
         if len(rows := rows_of_board(evidence, rows, columns)) < 2:
             return None
@@ -176,7 +187,7 @@ def _long_edges(picture: Picture, across: Lines) -> NDArray[np.float32]:
 
 
 def _short_edges(picture: Picture, across: Lines) -> NDArray[np.float32]:
-    """Where round tiles come closest. Strong and weak edges count alike, so shading does not pull the lines."""
+    """Where round tiles come closest. All edges count alike, so shading does not pull the lines."""
     return np.minimum(upright_edges(picture, _middles(across), _pitch(across) / 4), 14)
 
 

@@ -25,7 +25,7 @@ from vision.theme import Theme
 from vision.unfamiliar import read_unfamiliar
 from vision.whole import check_whole
 
-MOST_GRIDS = 8
+MOST_GRIDS = 16
 MOST_DOUBTS = 3
 CLOSE_FIT = 1.2
 """A skin that fits worse than this is checked against a reading without it."""
@@ -60,7 +60,7 @@ def read_board(picture: Picture, skins: Sequence[Skin] | None = None, mines: int
             refusals.append(_cut_off(picture, grid, None) or refusal)
         else:
             if cut_off := _cut_off(picture, grid, reading.skin):
-                refusals.append(cut_off)
+                refusals.insert(0, cut_off)  # it says more than the refusal of some other grid
             else:
                 readings.append(reading)
     if not readings:

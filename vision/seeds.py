@@ -24,6 +24,13 @@ class Seed:
     gap: float
     """The share of the pitch that lies between two patches."""
 
+    def repeats(self, other: Seed) -> bool:
+        """Whether these are the same patches, found again at another threshold or size."""
+        if self.centres.shape != other.centres.shape or abs(self.gap - other.gap) > 0.1:
+            return False
+        apart = np.sort(self.centres, axis=0) - np.sort(other.centres, axis=0)
+        return bool(np.abs(apart).max() < 0.1 * self.pitch[0])
+
 
 def find_seeds(picture: Picture, thresholds: tuple[int, ...], scale: int = 1) -> list[Seed]:
     """`picture` has been shrunk by `scale`; the seeds are in the pixels of the original."""

@@ -78,7 +78,7 @@ def _templates() -> tuple[Floats, NDArray[np.intp]]:
     masks = sheet.reshape(len(SYMBOLS), SIDE, -1, SIDE).transpose(0, 2, 1, 3)
     drawn = masks.any(axis=(2, 3))
     counts = drawn.sum(axis=1)
-    return describe(masks[drawn].astype(np.float32) / 255), np.cumsum(counts) - counts
+    return describe(np.divide(masks[drawn], 255, dtype=np.float32)), np.cumsum(counts) - counts
 
 
 def likeness(descriptions: Floats) -> Floats:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -92,10 +93,10 @@ class Glyph:
     def sketch(self) -> Floats:
         return np.frombuffer(self.thumbnail, np.uint8).astype(np.float32)
 
-    @property
+    @cached_property
     def mask(self) -> Floats:
         shades = [[_SHADES.index(shade) for shade in row] for row in self.drawing]
-        return np.array(shades, np.float32) / (len(_SHADES) - 1)
+        return (np.array(shades) / (len(_SHADES) - 1)).astype(np.float32)
 
     @classmethod
     def from_table(cls, table: Table) -> Glyph:
@@ -140,7 +141,7 @@ class Theme:
         """The theme as a display with another response would show it, and with its edges scaled."""
 
         def tone(colour: Colour) -> Colour:
-            return _colour(255 * (np.array(colour, np.float32) * gain / 255) ** gamma)
+            return _colour((255 * (np.array(colour) * gain / 255) ** gamma).astype(np.float32))
 
         tiles = tuple(
             replace(

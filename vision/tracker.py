@@ -50,6 +50,7 @@ class Tracker:
             self._first_theme = first_theme(looks[which.ravel()], reading.board.cells.ravel())
         self._theme = self._first_theme
         self._learns = self.skin is None or self.skin.learned
+        self._frame: Picture | None
         self._forget()
 
     def read(self, frame: Picture) -> Board:
@@ -68,9 +69,8 @@ class Tracker:
             shown, which = np.unique(self._which, return_inverse=True)
             cells = classify(self._all_looks()[shown], self._theme, lost=True)[which].reshape(cells.shape)
         if self._learns and not self._theme.digit_height and not self._theme.knows(Cell.MINE):
-            cells[cells == Cell.MINE] = (
-                Cell.UNREADABLE
-            )  # until digits are seen, a round glyph may be a number
+            # Until digits are seen, a round glyph may be a number.
+            cells[cells == Cell.MINE] = Cell.UNREADABLE
         return Board(cells)
 
     def teach(self, frame: Picture, cell: Position, value: int) -> None:
@@ -96,7 +96,7 @@ class Tracker:
         return still_unknown(self._theme) if self._learns else []
 
     def _forget(self) -> None:
-        self._frame: Picture | None = None
+        self._frame = None
         self._memory: dict[bytes, int] = {}
         self._batches: list[Looks] = []
         self._values = np.zeros(0, np.int8)

@@ -34,8 +34,11 @@ class _Side:
         """Between the grid and the picture's edge, in cells."""
         return float(self.picture.shape[1] - self.xs[-1]) / self.pitch
 
-    def cells_go_on(self) -> bool:
-        """Whether the lines between rows run on past the last column, as strongly as before it."""
+    def cells_go_on(self, in_part: bool) -> bool:
+        """Whether the lines between rows run on past the last column, as strongly as before it.
+
+        With `in_part`, a few neighbouring lines are enough, though clutter can line up like that by chance.
+        """
         if self.room < 0.25:
             return False
         middles = np.array([self.xs[-2], self.xs[-1]]) + 0.24 * self.pitch
@@ -46,7 +49,8 @@ class _Side:
         floor = max(0.45 * float(np.percentile(inside, 30)), 1.5 * float(between[len(between) // 2]), 2.5)
         shown = outside >= floor
         run = min(3, len(shown))
-        return bool(shown.mean() >= 0.7 or (np.convolve(shown, np.ones(run), "valid") == run).any())
+        some = (np.convolve(shown, np.ones(run), "valid") == run).any()
+        return bool(shown.mean() >= 0.7 or (in_part and some))
 
     def margin_like(self, other: _Side) -> bool:
         """Whether the same colour lies just beyond both sides."""
@@ -78,9 +82,9 @@ def check_whole(picture: Picture, grid: Grid, levels: Levels = ()) -> None:
     tight = [side.room < 0.25 for side in sides]
     for index, side in enumerate(sides):
         other = sides[_OPPOSITE[index]]
-        cut = side.cells_go_on()
         longest = _longest_level(grid, levels, across=index < 2)
         length = grid.shape[index < 2]
+        cut = side.cells_go_on(in_part=length != longest)
         # Cut exactly between two cells, a board shows only by its size and by lacking a margin.
         if not cut and length != longest:
             short = longest > length and not any(level[1::-1] == grid.shape for level in levels)

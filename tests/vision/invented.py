@@ -12,6 +12,10 @@ from PIL import Image, ImageDraw, ImageFont
 from solver.board import Board, Cell, Start, State, positions
 from solver.game import Game, count_around
 from solver.levels import Level
+from tests.vision.corpus import verdict_on
+from vision import VisionError
+from vision.labels import Label, Outcome, Verdict
+from vision.learning import learn_from_pictures
 
 SIDE = 96
 FONTS = [
@@ -47,6 +51,42 @@ def random_position(random, width=None, height=None):
             seen = game.layout & (count_around(game.board.opened) > 1)
             cells[seen & (random.random(cells.shape) < random.choice([0, 0.4, 0.9]))] = Cell.FLAG
             return Board(cells, level.mines)
+
+
+def read_invented(seed):
+    """Describes the seed's look, and judges how a board in it is read.
+
+    A look without digits is first learned from that picture and one of another game.
+    """
+    random = np.random.default_rng(seed)
+    look, board = invent(random), random_position(random)
+    picture, skins = look.draw(board), None
+    name = f"seed {seed}, {look.about}"
+    if look.symbols != "digits":
+        try:
+            skins = [
+                learn_from_pictures(
+                    [picture, look.draw(random_position(random))], "invented", ask=_player(look)
+                ).skin
+            ]
+        except VisionError as error:
+            return name, Verdict(Outcome.MISS, (str(error),))
+    return name, verdict_on(picture, Label(board, State.PLAYING), skins)
+
+
+def _player(look):
+    """Answers `learn` as a person who knows the game would."""
+
+    def answer(cell, options):
+        def difference(number):
+            sprite = cv2.resize(
+                look.sprites[number][..., ::-1], cell.shape[1::-1], interpolation=cv2.INTER_AREA
+            )
+            return np.abs(sprite.astype(int) - cell).mean()
+
+        return min(range(9), key=difference)
+
+    return answer
 
 
 def _colour(random, light, hue=None, strength=None):

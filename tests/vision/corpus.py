@@ -1,0 +1,42 @@
+"""The labelled screenshots of the reference corpus."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from tests import needs
+from vision import NoBoard, load_picture, read_board
+from vision.labels import Outcome, Verdict, judge, label_path, load_label
+
+
+@dataclass(frozen=True)
+class Sample:
+    path: Path
+
+    @property
+    def name(self):
+        return self.path.stem
+
+    @property
+    def picture(self):
+        return load_picture(self.path)
+
+    @property
+    def label(self):
+        return load_label(label_path(self.path))
+
+
+def samples(folder):
+    paths = sorted(needs.shared(f"screenshots/{folder}").iterdir())
+    return [Sample(path) for path in paths if path.suffix in (".png", ".jpg")]
+
+
+def labelled(folder, state=None):
+    return [sample for sample in samples(folder) if state in (None, sample.label.state)]
+
+
+def verdict_on(picture, label, skins=None):
+    try:
+        reading = read_board(picture, skins)
+    except NoBoard as refusal:
+        return Verdict(Outcome.MISS, (str(refusal),))
+    return judge(label, reading.board, reading.state)
