@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.board import Board, Cell
+from solver.board import Board, Cell, State
 from solver.rules import obeys_rules
 from vision.cells import Looks, measure_board
 from vision.ciphers import split_cells
@@ -19,7 +19,7 @@ from vision.examples import UNFAMILIAR, first_theme, with_examples
 from vision.grid import Grid, Picture
 from vision.habits import Habits
 from vision.locate import find_grids
-from vision.masks import Mask
+from vision.masks import Mask, around
 from vision.reader import MOST_GRIDS, read_grid
 from vision.recognise import has_red_panel
 from vision.settle import possible_numbers
@@ -120,10 +120,17 @@ def _sample(picture: Picture) -> _Sample | None:
 
 
 def _is_read(sample: _Sample, skin: Skin) -> bool:
+    """Whether the skin makes a likely game of the picture. Nonsense, too, can obey the rules."""
     try:
-        return read_grid(sample.picture, sample.grid, [skin]).skin is not None
+        reading = read_grid(sample.picture, sample.grid, [skin])
     except NoBoard:
         return False
+    cells = reading.board.cells
+    if reading.skin is None or reading.state == State.LOST:
+        return reading.skin is not None
+    # A blank opens its neighbours, so only a wrong flag stays shut beside one.
+    shut_by_blank = reading.board.covered & (around(cells == 0, diagonals=False) > 0)
+    return bool(shut_by_blank.mean() < 0.03 and (cells == Cell.UNREADABLE).mean() < 0.1)
 
 
 def _from_digits(samples: list[_Sample], mines: int | None, ask: Ask | None) -> Theme:

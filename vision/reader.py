@@ -13,13 +13,14 @@ from numpy.typing import NDArray
 from solver.board import Board, Cell, ImpossibleBoard, Source, State
 from solver.rules import check_rules, obeys_rules
 from vision.cells import Looks, measure_board
-from vision.classify import Values, classify, tile_distances, with_twins
+from vision.classify import FITS, Values, classify, face_misfit, tile_distances, with_twins
 from vision.counter import Counter, read_counter, total_from
 from vision.errors import NoBoard
 from vision.grid import Box, Grid, Picture
 from vision.locate import find_grids
 from vision.masks import Mask, around
 from vision.recognise import Match, recognise
+from vision.shapes import Floats
 from vision.skins import Skin, load_skins
 from vision.theme import Theme
 from vision.unfamiliar import read_unfamiliar
@@ -130,6 +131,7 @@ def read_cells(looks: Looks, which: NDArray[np.intp], theme: Theme) -> Values:
     if (values == Cell.MINE).any() and any(tile.only_lost for tile in theme.tiles):
         values = classify(looks, theme, lost=True)
     cells = _without_blemished(looks, which, with_twins(looks, values)[which])
+    cells = _without_stray_flags(looks.face[which], cells)
     mines = cells == Cell.MINE
     # Some clones have a bomb for a flag. A lost game also shows the mine that was hit, on a tile of its own.
     if mines.sum() > 1 and not (cells == Cell.FLAG).any() and around(cells <= 8)[mines].all():
@@ -147,6 +149,17 @@ def _without_blemished(looks: Looks, which: NDArray[np.intp], cells: Values) -> 
         fellows = (cells == value) & looks.plain[which]
         if np.count_nonzero(fellows) > 5:
             cells[fellows & (uneven > 1.6 * np.percentile(uneven[fellows], 80) + 18)] = Cell.UNREADABLE
+    return cells
+
+
+def _without_stray_flags(faces: Floats, cells: Values) -> Values:
+    """Doubts a flag on an open tile, unless the game draws all its flags so: a 1 can pass for one."""
+    flags = cells == Cell.FLAG
+    tiles = [np.unique(faces[where].round(), axis=0) for where in (cells <= 8, cells == Cell.COVERED)]
+    if flags.any() and all(map(len, tiles)):
+        to_open, to_covered = (face_misfit(faces[flags], each).min(axis=1) for each in tiles)
+        if (to_covered < 1).any():
+            cells[flags] = np.where((to_open < 1) & (to_covered > FITS), Cell.UNREADABLE, Cell.FLAG)
     return cells
 
 

@@ -1,0 +1,52 @@
+import numpy as np
+import pytest
+
+from solver import State
+from tests.vision.corpus import labelled, verdict_on
+from tests.vision.invented import invent, random_position, read_invented
+from tests.vision.variants import zoomed
+from vision import VisionError, read_board
+from vision.labels import Label, Outcome
+from vision.learning import learn_from_pictures
+
+
+def test_reads_invented_looks():
+    verdicts = dict(map(read_invented, range(60)))
+    outcomes = [verdict.outcome for verdict in verdicts.values()]
+    assert [name for name, verdict in verdicts.items() if verdict.outcome == Outcome.WRONG] == []
+    assert outcomes.count(Outcome.PASS) >= 0.9 * len(outcomes)
+
+
+@pytest.mark.parametrize("seed", [5063, 5077, 5098, 5255])
+def test_looks_that_allow_a_false_reading_are_not_misread(seed):
+    assert read_invented(seed)[1].outcome != Outcome.WRONG
+
+
+def test_dots_are_learned_with_one_answer():
+    sample = next(each for each in labelled("unfamiliar") if each.name == "minesweeper-online-03")
+    answer = max(number for number in sample.label.board.cells.flat if number <= 8)
+    questions = []
+
+    def ask(_, options):
+        questions.append(options)
+        return int(answer)
+
+    skin = learn_from_pictures([sample.picture], "dots", ask=ask).skin
+    assert questions == [[7, 8]]
+    assert verdict_on(sample.picture, sample.label, [skin]).outcome == Outcome.PASS
+
+
+@pytest.mark.parametrize("symbols", ["digits", "dots", "letters"])
+def test_a_learned_skin_reads_another_game_at_another_zoom(symbols):
+    random = np.random.default_rng(1)
+    look = invent(random, symbols)
+    *lessons, other = (random_position(random, 20, 14) for _ in range(4))
+    skin = learn_from_pictures([look.draw(board) for board in lessons], "invented").skin
+    picture = zoomed(look.draw(other), 1.25)
+    assert read_board(picture, [skin]).skin is skin
+    assert verdict_on(picture, Label(other, State.PLAYING), [skin]).outcome == Outcome.PASS
+
+
+def test_a_picture_with_no_grid_teaches_nothing():
+    with pytest.raises(VisionError, match="no grid"):
+        learn_from_pictures([np.full((300, 300, 3), 200, np.uint8)], "nothing")

@@ -1,0 +1,100 @@
+import random
+
+import numpy as np
+import pytest
+
+from solver import Cell, State
+from tests import needs
+from tests.vision.corpus import Sample, labelled, samples, verdict_on
+from tests.vision.variants import VARIANTS, on_desktop
+from vision import NoBoard, read_board
+from vision.labels import Outcome
+
+
+def failures(verdicts, outcomes=(Outcome.MISS, Outcome.WRONG)):
+    return {name: verdict.faults[:3] for name, verdict in verdicts.items() if verdict.outcome in outcomes}
+
+
+def own(name):
+    return Sample(needs.ROOT / "tests/screenshots" / f"{name}.png")
+
+
+def test_reads_every_known_picture():
+    verdicts = {each.name: verdict_on(each.picture, each.label) for each in labelled("known")}
+    assert len(verdicts) == 67
+    assert not failures(verdicts)
+
+
+def test_reads_a_sample_of_zoomed_saved_and_pasted_pictures():
+    cases = random.Random(0).sample([(each, name) for each in labelled("known") for name in VARIANTS], 70)
+    verdicts = {
+        (each.name, name): verdict_on(VARIANTS[name](each.picture), each.label) for each, name in cases
+    }
+    assert not failures(verdicts, [Outcome.WRONG])
+    assert len(failures(verdicts)) <= 0.03 * len(cases), failures(verdicts)
+
+
+def test_takes_no_other_grid_for_a_board():
+    others = samples("not-a-board")
+    assert len(others) == 4
+    for each in others:
+        with pytest.raises(NoBoard):
+            read_board(each.picture)
+
+
+def test_an_obscured_board_is_never_a_complete_game_in_progress():
+    obscured = samples("obscured")
+    assert len(obscured) == 8
+    for each in obscured:
+        try:
+            reading = read_board(each.picture)
+        except NoBoard:
+            continue
+        is_over = reading.state in (State.WON, State.LOST)
+        assert is_over or (reading.board.cells == Cell.UNREADABLE).any(), each.name
+
+
+def test_reads_unfamiliar_looks_with_no_learning():
+    playing = [each for each in labelled("unfamiliar", "playing") if each.name != "minesweeper-online-03"]
+    verdicts = {each.name: verdict_on(each.picture, each.label) for each in playing}
+    assert len(verdicts) == 10
+    assert not failures(verdicts, [Outcome.WRONG])
+    assert len(failures(verdicts)) <= 1
+
+
+def test_reads_known_looks_with_the_skins_switched_off():
+    verdicts = {each.name: verdict_on(each.picture, each.label, []) for each in labelled("known", "playing")}
+    assert not failures(verdicts, [Outcome.WRONG])
+    assert len(failures(verdicts)) <= 0.1 * len(verdicts)
+
+
+@pytest.mark.parametrize(
+    "name", ["winemine-playing", "winemine-fresh", "gnome-mines-playing", "kmines-playing"]
+)
+@pytest.mark.parametrize("cells", [2, 2.5])
+@pytest.mark.parametrize("by", ["edge", "window"])
+def test_a_board_that_is_cut_off_is_not_read_as_a_smaller_one(name, cells, by):
+    picture = own(name).picture
+    grid = read_board(picture).grid
+    x = round(grid.box.right - cells * grid.pitch)
+    picture[:, x:] = (250, 240, 230)
+    with pytest.raises(NoBoard):
+        read_board(np.ascontiguousarray(picture[:, :x]) if by == "edge" else picture)
+
+
+def test_takes_the_larger_of_two_boards_and_says_so():
+    small, large = sorted(
+        map(own, ("sgt-mines-playing", "practice-playing")), key=lambda each: each.label.board.cells.size
+    )
+    screen = np.full((1200, 2400, 3), 90, np.uint8)
+    for left, each in ((20, small), (1200, large)):
+        height, width = each.picture.shape[:2]
+        screen[30 : 30 + height, left : left + width] = each.picture
+    reading = read_board(screen)
+    assert reading.board.rows == large.label.board.rows
+    assert "2 boards" in reading.notes[0]
+
+
+def test_a_wallpaper_adds_no_cells():
+    sample = next(each for each in labelled("known") if each.name == "google-01")  # it has no frame
+    assert verdict_on(on_desktop(sample.picture), sample.label).outcome == Outcome.PASS

@@ -1,0 +1,97 @@
+import os
+import shutil
+from dataclasses import replace
+
+import pytest
+
+from tests import needs
+from tests.vision.corpus import Sample, verdict_on
+from vision import VisionError, read_board
+from vision.labels import Outcome
+from vision.skins import load_skin, load_skins, remove_skin, save_skin, skins_folder
+
+# Files as released versions wrote them. Never rewrite one: add another for a new format.
+STORED = needs.ROOT / "tests/vision/stored"
+
+
+@pytest.fixture
+def skin():
+    return load_skin(STORED / "format-1.toml", learned=True)
+
+
+def learned(warn=None):
+    return [skin for skin in load_skins(warn) if skin.learned]
+
+
+def test_a_stored_skin_is_found_and_reads_its_game():
+    skins_folder().mkdir()
+    shutil.copy(STORED / "format-1.toml", skins_folder())
+    sample = Sample(STORED / "format-1.png")
+    reading = read_board(sample.picture)
+    assert (reading.skin.name, reading.skin.habits.flag, reading.skin.habits.restart) == (
+        "format-1",
+        "ctrl+click",
+        "n",
+    )
+    assert verdict_on(sample.picture, sample.label).outcome == Outcome.PASS
+
+
+def test_every_skin_comes_back_as_it_was_saved(skin):
+    for each in [skin, *load_skins()]:
+        copy = replace(each, name="copy", learned=True)
+        assert load_skin(save_skin(copy, overwrite=True), learned=True) == copy
+
+
+def test_saving_never_overwrites_unasked(skin):
+    save_skin(skin)
+    with pytest.raises(VisionError, match="exists"):
+        save_skin(replace(skin, name=skin.name.upper(), about="another"))
+    assert learned() == [skin]
+
+
+def test_a_failed_save_leaves_the_old_skin(skin, monkeypatch):
+    path = save_skin(skin)
+
+    def full_disk(_):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(OSError, match="No space"):
+        save_skin(replace(skin, about="new"), overwrite=True)
+    assert learned() == [skin]
+    assert list(skins_folder().iterdir()) == [path]
+
+
+@pytest.mark.parametrize(
+    "name", ["../out", "a/b", "a\\b", "/tmp/out", "C:out", "", ".", "nul", "none", "classic"]
+)
+def test_a_name_cannot_leave_the_folder_or_hide_another(skin, name):
+    with pytest.raises(VisionError):
+        save_skin(replace(skin, name=name))
+    assert not any(skins_folder().parent.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("damage", "complaint"),
+    [
+        (lambda text: text[: len(text) // 2], "TOML"),
+        (lambda text: "", "format"),
+        (lambda text: text.replace("format = 1", "format = 99"), "newer"),
+        (lambda text: text.replace('"ctrl+click"', "3"), "flag"),
+    ],
+)
+def test_a_damaged_skin_is_named_skipped_and_can_be_removed(skin, damage, complaint):
+    broken = skins_folder() / "broken.toml"
+    broken.write_text(damage(save_skin(skin).read_text()))
+    warnings = []
+    assert learned(warnings.append) == [skin]
+    assert len(warnings) == 1
+    assert "broken.toml" in warnings[0]
+    assert complaint in warnings[0]
+    remove_skin("broken")
+    assert not broken.exists()
+
+
+def test_a_built_in_skin_cannot_be_removed():
+    with pytest.raises(VisionError, match="built in"):
+        remove_skin("classic")
