@@ -2,13 +2,20 @@ import random
 
 import numpy as np
 import pytest
+from PIL import Image, ImageDraw, ImageFont
 
 from solver import Cell, State
+from solver.board import positions
 from tests import needs
 from tests.vision.corpus import Sample, labelled, samples, verdict_on
+from tests.vision.invented import FONTS
 from tests.vision.variants import VARIANTS, on_desktop
 from vision import NoBoard, read_board
+from vision.cells import measure_board
 from vision.labels import Outcome
+from vision.recognise import best_theme
+from vision.skins import load_skins
+from vision.tracker import Tracker
 
 
 def failures(verdicts, outcomes=(Outcome.MISS, Outcome.WRONG)):
@@ -98,3 +105,25 @@ def test_takes_the_larger_of_two_boards_and_says_so():
 def test_a_wallpaper_adds_no_cells():
     sample = next(each for each in labelled("known") if each.name == "google-01")  # it has no frame
     assert verdict_on(on_desktop(sample.picture), sample.label).outcome == Outcome.PASS
+
+
+def test_every_skin_reads_the_digits_that_its_samples_lack():
+    """Draws them on a real blank. No such board obeys the rules, so only the cells are read."""
+    tried, misread = set(), []
+    for each in labelled("known", "playing"):
+        picture, blanks = each.picture, positions(each.label.board.cells == 0)
+        reading = read_board(picture)
+        if len(blanks) < 3 or (reading.skin.name in tried and reading.grid.pitch < 20):
+            continue
+        tried.add(reading.skin.name)
+        theme = best_theme(reading.skin, *measure_board(picture, reading.grid))
+        image = Image.fromarray(picture[..., ::-1])
+        font = ImageFont.truetype(FONTS[1], round(theme.digit_height * reading.grid.pitch / 0.73))
+        for digit, cell in zip((6, 7, 8), blanks[-3:], strict=True):
+            ink = theme.inks.get(digit, theme.inks[3])[0]
+            ImageDraw.Draw(image).text(reading.grid.centre(cell), str(digit), ink, font, anchor="mm")
+        cells = Tracker(picture, reading).read(np.array(image)[..., ::-1].copy()).cells
+        if (seen := [cells[cell] for cell in blanks[-3:]]) != [6, 7, 8]:
+            misread.append((each.name, seen))
+    assert tried == {skin.name for skin in load_skins()}
+    assert not misread
