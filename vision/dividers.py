@@ -95,10 +95,16 @@ def straighten(lines: Lines) -> Lines:
     if error < 0.2 or len(lines) < 8:
         return even
     bends = np.maximum(index - index[2:-2, None], 0)
-    errors, fits = _fits(np.dstack([np.tile(straight, (len(bends), 1, 1)), bends]), lines)
-    bent = fits[errors.argmin()]
-    first, last = np.diff(bent)[[0, -1]]
-    return bent if errors.min() < 0.5 * error and 0 < first - last < 0.075 * last else even
+    # Where open cells give way to covered ones, the lines can jump to the divider's other edge.
+    terms = np.vstack([bends, bends > 0])
+    errors, fits = _fits(np.dstack([np.tile(straight, (len(terms), 1, 1)), terms]), lines)
+    best = int(errors.argmin())
+    first, last = np.diff(fits[best])[[0, -1]]
+    if errors[best] >= 0.5 * error:
+        return even
+    if best >= len(bends):
+        return first * index + np.median(lines - first * index)
+    return fits[best] if 0 < first - last < 0.075 * last else even
 
 
 def _fits(designs: NDArray[np.float64], lines: Lines) -> tuple[Lines, Lines]:

@@ -16,6 +16,7 @@ from vision.cells import Looks, measure_board
 from vision.classify import FITS, Values, classify, face_misfit, tile_distances, with_twins
 from vision.counter import Counter, read_counter, total_from
 from vision.errors import NoBoard
+from vision.examples import STRICT, distance_to
 from vision.grid import Box, Grid, Picture
 from vision.locate import find_grids
 from vision.masks import Mask, around
@@ -104,13 +105,14 @@ def _read_best(looks: Looks, which: NDArray[np.intp], match: Match | None) -> tu
     except NoBoard as error:
         board, refusal = Board(seen), error
     doubts = _unread(board.cells)
-    if refusal or doubts.any() or match.misfit > CLOSE_FIT:
+    loose = match.misfit > CLOSE_FIT or _covered_like_numbers(looks, which, seen)
+    if refusal or doubts.any() or loose:
         with suppress(NoBoard):
             other = read_unfamiliar(looks, which)
             differences = np.count_nonzero((other != seen) & ~_unread(seen) & ~_unread(other))
             if refusal and (other == Cell.MINE).any():
                 return match.skin, Board(other)
-            if differences > MOST_DOUBTS and match.misfit > CLOSE_FIT and not _unread(other).any():
+            if differences > MOST_DOUBTS and loose and not _unread(other).any():
                 return None, Board(other)
             if not refusal and not differences:
                 # What breaks the rules stays in doubt, and so does a dialog. Only marks are filled in.
@@ -122,15 +124,26 @@ def _read_best(looks: Looks, which: NDArray[np.intp], match: Match | None) -> tu
     return match.skin, board
 
 
+def _covered_like_numbers(looks: Looks, which: NDArray[np.intp], cells: Values) -> bool:
+    """Whether several cells were taken for covered though they have the very tile of the numbers."""
+    numbers = looks[np.unique(which[(cells > 0) & (cells <= 8)])]
+    alike = distance_to(looks, numbers, STRICT)[which] < 0.5
+    return int((alike & (cells == Cell.COVERED)).sum()) > MOST_DOUBTS
+
+
 def _unread(cells: Values) -> Mask:
     return (cells == Cell.UNREADABLE) | (cells == Cell.UNKNOWN_NUMBER)
 
 
 def read_cells(looks: Looks, which: NDArray[np.intp], theme: Theme) -> Values:
-    values = classify(looks, theme)
-    if (values == Cell.MINE).any() and any(tile.only_lost for tile in theme.tiles):
-        values = classify(looks, theme, lost=True)
-    cells = _without_blemished(looks, which, with_twins(looks, values)[which])
+    cells = _read_as(looks, which, theme, lost=False)
+    if (cells == Cell.MINE).any() and any(tile.only_lost for tile in theme.tiles):
+        return _read_as(looks, which, theme, lost=True)
+    return cells
+
+
+def _read_as(looks: Looks, which: NDArray[np.intp], theme: Theme, lost: bool) -> Values:
+    cells = _without_blemished(looks, which, with_twins(looks, classify(looks, theme, lost))[which])
     cells = _without_stray_flags(looks.face[which], cells)
     mines = cells == Cell.MINE
     # Some clones have a bomb for a flag. A lost game also shows the mine that was hit, on a tile of its own.

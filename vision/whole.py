@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.dividers import Lines, strengths_at, upright_edges
+from vision.dividers import Lines, strengths_at, upright_edges, without_slopes
 from vision.errors import NoBoard
 from vision.grid import Grid, Picture
 
@@ -43,7 +43,7 @@ class _Side:
             return False
         middles = np.array([self.xs[-2], self.xs[-1]]) + 0.24 * self.pitch
         edges = upright_edges(self.picture.transpose(1, 0, 2), middles, 0.18 * self.pitch, parts=2)
-        lines = self.ys[1:-1]
+        edges, lines = without_slopes(edges, self.pitch), self.ys[1:-1]
         inside, outside = strengths_at(edges, lines, 0.13 * self.pitch)
         between = np.sort(strengths_at(edges, (self.ys[1:] + self.ys[:-1]) / 2, 0.1 * self.pitch)[1])
         floor = max(0.45 * float(np.percentile(inside, 30)), 1.5 * float(between[len(between) // 2]), 2.5)

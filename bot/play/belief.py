@@ -45,7 +45,7 @@ class Belief:
         self.impossible = False
         """Whether the last frames broke the rules, and were therefore not believed."""
         self._last: Cells = np.full(shape, -1, np.int8)
-        self._weighed: tuple[bytes, bytes] | None = None
+        self._weighed: tuple[bytes, ...] | None = None
         self.steady = False
         """Whether the last two frames read the same."""
 
@@ -68,7 +68,7 @@ class Belief:
         agreed = (seen == self._last) & (seen <= QUESTION) & (self.cells >= UNKNOWN_NUMBER)
         self.steady, self._last = np.array_equal(seen, self._last), seen
         cells = np.where(agreed, seen, self.cells)
-        if self._weighed == (weighed := (cells.tobytes(), trusted.tobytes())):
+        if self._weighed == (weighed := (cells.tobytes(), trusted.tobytes(), proven.tobytes())):
             return
         self._weighed = weighed
         blanks = (cells == 0) & (self.cells != 0) & ~trusted

@@ -157,7 +157,10 @@ class _Marker:
     def redraw(self) -> Suggestion | None:
         if not self._settled or (plan := self._adviser.plan(self._belief.cells)) is self._drawn:
             return None
-        self._drawn, self._proven = plan, plan.safe
+        cleared_up, self._proven = self._belief.doubted & plan.safe & ~self._proven, plan.safe
+        if cleared_up.any():  # the next look takes these blanks for open
+            return None
+        self._drawn = plan
         advice = simplest_move(plan.advice)
         reason = explain(advice)
         area = self._watcher.area

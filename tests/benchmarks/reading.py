@@ -55,7 +55,7 @@ def unfamiliar():
 
 
 def invented():
-    report("invented looks", map(read_invented, range(10_000, 10_500)))
+    report("invented looks", map(read_invented, range(20_000, 20_500)))
 
 
 def cost(picture):

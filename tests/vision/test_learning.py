@@ -17,7 +17,7 @@ def test_reads_invented_looks():
     assert outcomes.count(Outcome.PASS) >= 0.9 * len(outcomes)
 
 
-@pytest.mark.parametrize("seed", [5063, 5077, 5098, 5255])
+@pytest.mark.parametrize("seed", [5063, 5077, 5098, 5255, 10402])
 def test_looks_that_allow_a_false_reading_are_not_misread(seed):
     assert read_invented(seed)[1].outcome != Outcome.WRONG
 

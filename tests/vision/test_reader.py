@@ -102,6 +102,11 @@ def test_takes_the_larger_of_two_boards_and_says_so():
     assert "2 boards" in reading.notes[0]
 
 
+def test_faint_dividers_keep_their_pitch_in_a_jpeg():
+    sample = next(each for each in labelled("known") if each.name == "kmines_expert_playing")
+    assert read_board(VARIANTS["jpeg"](sample.picture)).grid.pitch == pytest.approx(30, abs=0.05)
+
+
 def test_a_wallpaper_adds_no_cells():
     sample = next(each for each in labelled("known") if each.name == "google-01")  # it has no frame
     assert verdict_on(on_desktop(sample.picture), sample.label).outcome == Outcome.PASS
@@ -118,7 +123,7 @@ def test_every_skin_reads_the_digits_that_its_samples_lack():
         tried.add(reading.skin.name)
         theme = best_theme(reading.skin, *measure_board(picture, reading.grid))
         image = Image.fromarray(picture[..., ::-1])
-        font = ImageFont.truetype(FONTS[1], round(theme.digit_height * reading.grid.pitch / 0.73))
+        font = ImageFont.truetype(FONTS[1], round((theme.digit_height or 0.5) * reading.grid.pitch / 0.73))
         for digit, cell in zip((6, 7, 8), blanks[-3:], strict=True):
             ink = theme.inks.get(digit, theme.inks[3])[0]
             ImageDraw.Draw(image).text(reading.grid.centre(cell), str(digit), ink, font, anchor="mm")
