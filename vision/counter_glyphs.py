@@ -63,12 +63,14 @@ def find_glyphs(strip: NDArray, blur: float) -> list[Glyph]:
     misfit = 1 - np.maximum(windows @ bank.patterns, 0) ** 2 / variance
     by_symbol = misfit.reshape(len(misfit), len(_SYMBOLS), -1)
     least, variants = by_symbol.min(2), by_symbol.argmin(2)
+    nearby = sliding_window_view(np.pad(least, ((1, 1), (0, 0)), "edge"), 3, axis=0).min(2)
+    first, second = np.sort(nearby, axis=1)[:, :2].T
+    rivals = np.where(nearby == first[:, None], second[:, None], first[:, None])
 
     matches = []
     for x, symbol in np.argwhere(least < _LOOSE_FIT).tolist():
         template = symbol * by_symbol.shape[2] + variants[x, symbol]
-        width, own = int(bank.widths[template]), least[x, symbol]
-        rival = np.delete(least[max(x - 1, 0) : x + 2], symbol, 1).min()
+        width, own, rival = int(bank.widths[template]), least[x, symbol], rivals[x, symbol]
         sure = own < _CLOSE_FIT and rival > max(_LEAD * own, own + _LEAST_LEAD)
         worth = float(variance[x, template] * (_LOOSE_FIT - own))
         left = x - width // 2

@@ -21,6 +21,7 @@ from vision.classify import (
     tile_distances,
 )
 from vision.grid import Box, Grid, Picture
+from vision.shapes import Floats
 from vision.skins import Skin
 from vision.theme import Theme
 
@@ -48,7 +49,7 @@ def recognise(
     for skin in skins:
         wrong_panel = None not in (panel, skin.look.red_panel) and panel != skin.look.red_panel
         for theme in skin.look.themes:
-            toned, misfit = fit_tones(theme, looks, which)
+            toned, misfit = fit_tones(theme, looks, which, WORST_FIT)
             misfit += 0.6 * wrong_panel
             if misfit > (WORST_FRESH_FIT if looks.plain.all() else WORST_FIT):
                 continue
@@ -64,8 +65,13 @@ def best_theme(skin: Skin, looks: Looks, which: NDArray[np.intp]) -> Theme:
     return min(fits, key=lambda fit: fit[1] + _glyph_misfit(fit[0], looks, which))[0]
 
 
-def fit_tones(theme: Theme, looks: Looks, which: NDArray[np.intp]) -> tuple[Theme, float]:
-    """The theme at the gamma and brightness that suit the tiles best, and how far off they still are."""
+def fit_tones(
+    theme: Theme, looks: Looks, which: NDArray[np.intp], worst: float = np.inf
+) -> tuple[Theme, float]:
+    """The theme at the gamma and brightness that suit the tiles best, and how far off they still are.
+
+    It gives up early if the colours alone are further off than `worst`.
+    """
     cells = which.ravel()
     chosen, sample = np.unique(cells[np.linspace(0, len(cells) - 1, SAMPLE).astype(int)], return_inverse=True)
     looks = looks[chosen]
@@ -81,6 +87,8 @@ def fit_tones(theme: Theme, looks: Looks, which: NDArray[np.intp]) -> tuple[Them
     least, most = theme.edges
     edges = np.geomspace(least, most, 9 if least < most else 1, dtype=np.float32)
     by_face = face_misfit(looks.face, faces.reshape(-1, 3)).reshape(len(looks), 1, len(tones), -1)
+    if not theme.glyphs and _usual(by_face.min(axis=3)[sample]).min() > worst:
+        return theme, np.inf
     scaled = (rims * gains * edges[:, None, None, None]).reshape(-1, 2)
     by_rim = rim_misfit(looks.rim, scaled, theme.rim_slack).reshape(len(looks), len(edges), len(tones), -1)
     # No board is mostly mines, so their tiles count for less.
@@ -91,12 +99,16 @@ def fit_tones(theme: Theme, looks: Looks, which: NDArray[np.intp]) -> tuple[Them
     if theme.glyphs:  # a picture may hide its tile
         drawn = sketch_misfits(looks.sketch, np.array([glyph.sketch for glyph in theme.glyphs])).min(axis=1)
         nearest = np.minimum(nearest, np.where((drawn <= 1) & ~looks.plain, drawn, np.inf)[:, None, None])
-    # The worst fifth may be mines, a dialog or tiles that the skin has not met.
-    misfits = np.sort(np.minimum(nearest[sample], 2 * FITS), axis=0)[: SAMPLE * 4 // 5].mean(axis=0)
+    misfits = _usual(nearest[sample])
     misfits += 1.2 * np.abs(np.log(gammas.ravel())) + 0.25 * np.abs(np.log(edges))[:, None]
     edge, tone = np.unravel_index(misfits.argmin(), misfits.shape)
     gamma, gain = tones[tone]
     return theme.toned(gamma, gain, gain * float(edges[edge])), float(misfits[edge, tone])
+
+
+def _usual(misfits: Floats) -> Floats:
+    """The mean over cells, less the worst fifth: mines, a dialog or tiles that the skin has not met."""
+    return np.sort(np.minimum(misfits, 2 * FITS), axis=0)[: SAMPLE * 4 // 5].mean(axis=0)
 
 
 def _glyph_misfit(theme: Theme, looks: Looks, which: NDArray[np.intp]) -> float:

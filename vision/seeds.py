@@ -66,8 +66,7 @@ def _colour_steps(picture: Picture) -> NDArray[np.uint8]:
 
 
 def _patches(steps: NDArray[np.uint8], threshold: int) -> tuple[NDArray[np.float64], NDArray[np.int32]]:
-    _, _, stats, _ = cv2.connectedComponentsWithStats((steps <= threshold).view(np.uint8), connectivity=4)
-    stats = np.asarray(stats[1:], np.int32)
+    stats = _components(steps <= threshold)
     sizes = stats[:, 2:4]
     short, long = sizes.min(axis=1), sizes.max(axis=1)
     square = (short >= SMALLEST_PATCH) & (long <= LARGEST_PATCH) & (long <= 1.3 * short + 1)
@@ -75,6 +74,20 @@ def _patches(steps: NDArray[np.uint8], threshold: int) -> tuple[NDArray[np.float
     # A step is noted on the pixel before it, so a patch is one pixel longer than its component.
     sizes = stats[:, 2:4] + 1
     return stats[:, :2] + sizes / 2, sizes
+
+
+def _components(flat: NDArray[np.bool_]) -> NDArray[np.int32]:
+    """x, y, width, height and area of each. OpenCV sums these by pixels; by runs is faster on a screen."""
+    flat = np.pad(flat, ((0, 0), (1, 1)))  # so that no run wraps round
+    count, labels = cv2.connectedComponents(flat.view(np.uint8), connectivity=4)
+    pixels = flat.ravel()
+    starts, ends = (np.flatnonzero(pixels[1:] != pixels[:-1]) + 1).reshape(-1, 2).T
+    owners, (rows, lefts) = labels.ravel()[starts] - 1, np.divmod(starts - 1, flat.shape[1])
+    low, high = np.full((2, count - 1), flat.size), np.zeros((2, count - 1), int)
+    for axis, (first, last) in enumerate(((lefts, lefts + ends - starts), (rows, rows + 1))):
+        np.minimum.at(low[axis], owners, first)
+        np.maximum.at(high[axis], owners, last)
+    return np.vstack([low, high - low, np.bincount(owners, ends - starts, count - 1)]).T.astype(np.int32)
 
 
 def _next_patch(

@@ -68,16 +68,21 @@ def floor(desk, game):
         )
         time.sleep(FLOOR_PAUSE)
     seconds = time.perf_counter() - started
-    desk.settle()
-    pyautogui.press("n" if isinstance(game, SgtMines) else "f2")
-    desk.settle()
+    new_game(desk, game)
     return seconds
 
 
-def warm_start(desk):
-    """From launching the command until the pointer first moves."""
+def new_game(desk, game):
+    desk.settle()
+    desk.xdotool("key", "n" if isinstance(game, SgtMines) else "F2")
+    desk.settle()
+
+
+def warm_start(desk, game):
+    """From launching the command on a fresh board until the pointer leaves for its first click."""
     import pyautogui
 
+    new_game(desk, game)
     pyautogui.moveTo(5, 300)
     started, bot = time.perf_counter(), desk.start_bot("play")
     while pyautogui.position() == (5, 300) and bot.poll() is None:
@@ -110,7 +115,7 @@ def main(name, games=20):
                 if outcome.result == "won":
                     watch.spent["the loop"] = outcome.seconds - watch.spent.total()
                     won.append((outcome, watch.spent))
-        starts = [warm_start(desk) for _ in range(3)]
+        starts = [warm_start(desk, game) for _ in range(3)]
     report(name, games, won, statistics.median(floors), statistics.median(starts))
 
 
