@@ -82,7 +82,7 @@ def _components(flat: NDArray[np.bool_]) -> NDArray[np.int32]:
     count, labels = cv2.connectedComponents(flat.view(np.uint8), connectivity=4)
     pixels = flat.ravel()
     starts, ends = (np.flatnonzero(pixels[1:] != pixels[:-1]) + 1).reshape(-1, 2).T
-    owners, (rows, lefts) = labels.ravel()[starts] - 1, np.divmod(starts - 1, flat.shape[1])
+    owners, (rows, lefts) = labels.ravel()[starts].astype(int) - 1, np.divmod(starts - 1, flat.shape[1])
     low, high = np.full((2, count - 1), flat.size), np.zeros((2, count - 1), int)
     for axis, (first, last) in enumerate(((lefts, lefts + ends - starts), (rows, rows + 1))):
         np.minimum.at(low[axis], owners, first)
