@@ -102,6 +102,13 @@ def classify(looks: Looks, theme: Theme, lost: bool = False) -> Values:
     return values.astype(np.int8)
 
 
+def odd_ones(looks: Looks, values: Values, theme: Theme) -> NDArray[np.bool_]:
+    """The 1s in another colour than the theme's. Any stroke, such as a flying tile's edge, passes for one."""
+    if 1 not in theme.inks:
+        return np.zeros(len(looks), bool)
+    return np.asarray((values == 1) & (ink_misfit(looks, theme.inks[1]) > OTHER_INK))
+
+
 def _clear_tile(distances: Floats) -> NDArray[np.intp]:
     best, second = np.sort(distances, axis=1)[:, :2].T
     return np.where((best <= FITS) & (second**2 - best**2 >= 1), distances.argmin(axis=1), Cell.UNREADABLE)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from solver.board import Board, Cell, Position, positions
 from vision.cells import Looks, cut_cells, measure, measure_board
-from vision.classify import classify
+from vision.classify import classify, odd_ones
 from vision.discovery import discover, has_news, still_unknown, teach
 from vision.examples import first_theme
 from vision.grid import Box, Picture
@@ -65,6 +65,8 @@ class Tracker:
             if self._learns and has_news(self._theme, self._values[self._which]):
                 self._adopt(discover(self._theme, self._all_looks()[self._which.ravel()], self.grid.shape))
         cells = self._values[self._which]
+        if ((self._values == 1) & ~self._odd).any():  # or else the theme has the colour wrong
+            cells[self._odd[self._which]] = Cell.UNREADABLE
         if (cells == Cell.MINE).any() and any(tile.only_lost for tile in self._theme.tiles):
             shown, which = np.unique(self._which, return_inverse=True)
             cells = classify(self._all_looks()[shown], self._theme, lost=True)[which].reshape(cells.shape)
@@ -100,6 +102,7 @@ class Tracker:
         self._memory: dict[bytes, int] = {}
         self._batches: list[Looks] = []
         self._values = np.zeros(0, np.int8)
+        self._odd = np.zeros(0, bool)
         self._which = np.zeros(self.grid.shape, np.intp)
 
     def _changed(self, frame: Picture) -> list[Position]:
@@ -121,7 +124,9 @@ class Tracker:
         if new:
             looks = measure(cut_cells(frame, self.grid, new))
             self._batches.append(looks)
-            self._values = np.concatenate([self._values, classify(looks, self._theme)])
+            values = classify(looks, self._theme)
+            self._values = np.concatenate([self._values, values])
+            self._odd = np.concatenate([self._odd, odd_ones(looks, values, self._theme)])
 
     def _all_looks(self) -> Looks:
         if len(self._batches) > 1:
@@ -134,3 +139,4 @@ class Tracker:
             self.grew = self.skin is not None and self.skin.learned and theme != self._first_theme
             if self._batches:
                 self._values = classify(self._all_looks(), theme)
+                self._odd = odd_ones(self._all_looks(), self._values, theme)

@@ -146,7 +146,8 @@ class Player:
             raise Over("won", WON)
         if sight.odd_for < sight.calm or sight.search_again():
             return
-        if sight.odd_for > LASTING + sight.calm:
+        # A slow game that has moved cannot be found again until its pressed cells are revealed.
+        if sight.odd_for > LASTING + sight.calm + self.table.lag.slowest:
             # A scrap of another window can pass for a mine.
             self._judge_hidden_ending(mines & ~beside(sight.seen == UNREADABLE))
         sight.put_up_with_it(mover.survived(self.plan))

@@ -31,6 +31,19 @@ def test_mixed_faults():
     assert sum(result.finished for result in results) >= 0.95 * len(results)
 
 
+RARE = {
+    10174: "a slow game moves while its cells are pressed",
+    10177: "the edge of a flying tile looks like a 1",
+}
+
+
+@pytest.mark.parametrize("seed", RARE, ids=RARE.values())
+def test_a_rare_mix_of_faults(seed):
+    result = trial(seed)
+    assert not result.offences
+    assert result.finished
+
+
 def test_the_audit_catches_a_click_gone_astray():
     desktop = FaultyDesktop([], 1, parse_level("intermediate"), no_guess=True)
     in_window = desktop.in_window
