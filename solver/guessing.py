@@ -109,5 +109,5 @@ def _look_ahead(analysis: Analysis, effort: Effort) -> Guess:
     progress = best.features[outlook.ONE_SAFE] / best.features[outlook.SURVIVES]
     why = "it leaves the best next guess"
     if progress >= 0.005:
-        why = f"it best combines safety and progress: if safe, it frees a cell {progress:.0%} of the time"
+        why = f"it best combines safety and progress, and if safe frees a cell {progress:.0%} of the time"
     return Guess(analysis.position(best.cell), why)

@@ -15,6 +15,7 @@ from solver.levels import MAX_CELLS, check_size
 MAX_BYTES = 40 * MAX_CELLS
 
 _HEADER = re.compile(r"(\d{1,12})[xX\xd7](\d{1,12})(?:[xX\xd7/](-?\d{1,12}))?")
+_OWN_TITLE = re.compile(r":(\d+x\d+)mines(?:fresh|playing|won|lost)")  # as `read` prints it
 _SEPARATORS = re.compile(r"[\s,;|\"'\[\]\x1a\u200b\ufeff]+")
 _CELLS = "012345678.FfHhMm?*#Xx"
 # Programs disagree on whether M and m are flagged. It does not matter, since a flag is no evidence.
@@ -55,7 +56,11 @@ def parse_board(data: bytes | str, mines: int | None = None) -> Board:
                 continue
             if header[3] or all(map(_is_words, lines[:index])):
                 return _mine_file(header, line.number, lines[index + 1 :], mines)
-    return _board(_bare_rows(lines), _BARE, mines)
+    rows = _bare_rows(lines)
+    title = _OWN_TITLE.search(lines[0].cells[-300:])
+    if mines is None and title and title[1].startswith(size := f"{len(rows[0].cells)}x{len(rows)}"):
+        mines = int(title[1].removeprefix(size)) if title[1] != size else None
+    return _board(rows, _BARE, mines)
 
 
 def to_mine(board: Board) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +23,7 @@ from vision.masks import Mask, around
 from vision.reader import MOST_GRIDS, read_grid
 from vision.recognise import has_red_panel
 from vision.settle import possible_numbers
-from vision.skins import Look, Skin, check_name
+from vision.skins import Look, Skin, check_name, load_skins
 from vision.theme import Theme
 from vision.unfamiliar import read_unfamiliar
 
@@ -102,7 +102,23 @@ def learn_from_pictures(
     if not read:
         raise VisionError("The cells vary too much for their look to be learned. Try a sharper screenshot.")
     unused = (index for index, picture in enumerate(pictures) if not any(picture is each for each in read))
-    return Learned(skin, still_unknown(theme), tuple(unused))
+    return Learned(with_kin(skin, used.picture, used.grid), still_unknown(theme), tuple(unused))
+
+
+def with_kin(skin: Skin, picture: Picture, grid: Grid) -> Skin:
+    """Adds the counter and habits of a built-in skin that fits too, since a learned one takes its place."""
+    built_in = [each for each in load_skins() if not each.learned]
+    try:
+        kin = read_grid(picture, grid, built_in).skin
+    except NoBoard:
+        return skin
+    if kin is None:
+        return skin
+    usual = asdict(Habits())
+    found = {name: habit for name, habit in asdict(skin.habits).items() if habit != usual[name]}
+    look = replace(skin.look, counter=kin.look.counter)
+    about = f"Has the counter and habits of {kin.name}"
+    return replace(skin, look=look, habits=replace(kin.habits, **found), about=about)
 
 
 def _sample(picture: Picture) -> _Sample | None:

@@ -6,29 +6,34 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.board import Board, Cell, ImpossibleBoard, Source, State
-from solver.rules import check_rules, obeys_rules
+from solver.board import Board, Cell, Source, State
+from solver.rules import obeys_rules
 from vision.cells import Looks, measure_board
-from vision.classify import FITS, Values, classify, face_misfit, tile_distances, with_twins
+from vision.classify import Values, classify, tile_distances, with_twins
 from vision.counter import Counter, read_counter, total_from
+from vision.doubts import (
+    MOST_DOUBTS,
+    within_rules,
+    without_blemished,
+    without_hidden,
+    without_stray_flags,
+    without_tooltips,
+)
 from vision.errors import NoBoard
 from vision.examples import STRICT, distance_to
-from vision.grid import Box, Grid, Picture
+from vision.grid import Grid, Picture
 from vision.locate import find_grids
 from vision.masks import Mask, around
 from vision.recognise import Match, recognise
-from vision.shapes import Floats
 from vision.skins import Skin, load_skins
 from vision.theme import Theme
 from vision.unfamiliar import read_unfamiliar
 from vision.whole import check_whole
 
 MOST_GRIDS = 16
-MOST_DOUBTS = 3
 CLOSE_FIT = 1.2
 """A skin that fits worse than this is checked against a reading without it."""
 
@@ -83,7 +88,7 @@ def read_grid(
     matches = recognise(picture, grid, looks, which, load_skins() if skins is None else skins)
     skin, board = _read_best(looks, which, matches[0] if matches else None)
     notes = () if skin else ("This look is unfamiliar, so it was read by shapes and the rules alone.",)
-    board = Board(_without_hidden(board.cells))
+    board = Board(without_hidden(without_tooltips(looks.face[which], board.cells)))
     unknown = np.count_nonzero(board.cells == Cell.UNREADABLE)
     if unknown > board.cells.size / 2 or (board.cells == 0).all() or (board.cells == Cell.MINE).mean() > 0.7:
         raise NoBoard("Too little of the grid looks like a game of Minesweeper.")
@@ -101,7 +106,7 @@ def _read_best(looks: Looks, which: NDArray[np.intp], match: Match | None) -> tu
         return None, Board(read_unfamiliar(looks, which))
     seen = read_cells(looks, which, match.theme)
     try:
-        board, refusal = _within_rules(seen.copy()), None
+        board, refusal = within_rules(seen), None
     except NoBoard as error:
         board, refusal = Board(seen), error
     doubts = _unread(board.cells)
@@ -143,36 +148,14 @@ def read_cells(looks: Looks, which: NDArray[np.intp], theme: Theme) -> Values:
 
 
 def _read_as(looks: Looks, which: NDArray[np.intp], theme: Theme, lost: bool) -> Values:
-    cells = _without_blemished(looks, which, with_twins(looks, classify(looks, theme, lost))[which])
-    cells = _without_stray_flags(looks.face[which], cells)
+    cells = without_blemished(looks, which, with_twins(looks, classify(looks, theme, lost))[which])
+    cells = without_stray_flags(looks.face[which], cells)
     mines = cells == Cell.MINE
     # Some clones have a bomb for a flag. A lost game also shows the mine that was hit, on a tile of its own.
     if mines.sum() > 1 and not (cells == Cell.FLAG).any() and around(cells <= 8)[mines].all():
         tiles = tile_distances(looks[which[mines]], theme.tiles, theme.rim_slack)
         if (tiles[:, Cell.COVERED] < np.minimum(tiles[:, 0], 1.5)).all():
             cells[mines] = Cell.UNREADABLE
-    return cells
-
-
-def _without_blemished(looks: Looks, which: NDArray[np.intp], cells: Values) -> Values:
-    """Doubts a plain cell that is uneven where its fellows are not: something lies over part of it."""
-    colours = looks.sketch.reshape(len(looks), -1, 3)
-    uneven = np.abs(colours - looks.face[:, None]).max(axis=(1, 2))[which]
-    for value in (0, Cell.COVERED):
-        fellows = (cells == value) & looks.plain[which]
-        if np.count_nonzero(fellows) > 5:
-            cells[fellows & (uneven > 1.6 * np.percentile(uneven[fellows], 80) + 18)] = Cell.UNREADABLE
-    return cells
-
-
-def _without_stray_flags(faces: Floats, cells: Values) -> Values:
-    """Doubts a flag on an open tile, unless the game draws all its flags so: a 1 can pass for one."""
-    flags = cells == Cell.FLAG
-    tiles = [np.unique(faces[where].round(), axis=0) for where in (cells <= 8, cells == Cell.COVERED)]
-    if flags.any() and all(map(len, tiles)):
-        to_open, to_covered = (face_misfit(faces[flags], each).min(axis=1) for each in tiles)
-        if (to_covered < 1).any():
-            cells[flags] = np.where((to_open < 1) & (to_covered > FITS), Cell.UNREADABLE, Cell.FLAG)
     return cells
 
 
@@ -197,51 +180,6 @@ def state_of(board: Board) -> State:
 
 def _allows(board: Board, total: int) -> bool:
     return bool(board.covered.all()) or obeys_rules(board.with_total(total))
-
-
-def _within_rules(cells: Values) -> Board:
-    """The board, less the few cells that cannot be what they seem, such as one held down by the mouse."""
-    covered = cells == Cell.COVERED
-    beside = around(np.ones_like(covered), diagonals=False)
-    cells[(cells == 0) & (around(covered, diagonals=False) == beside)] = Cell.UNREADABLE
-    mines = (cells == Cell.MINE) | (cells == Cell.CROSSED_FLAG)
-    if (around(cells == Cell.UNREADABLE) > 0.6 * around(np.ones_like(mines)))[mines].all():
-        cells[mines] = Cell.UNREADABLE  # a letter in a dialog
-    mines = cells == Cell.MINE
-    # A crossed-out flag can pass for a mine, which matters little once the game is plainly lost.
-    passes = mines.sum() > 3 and (around(cells == 0)[mines] > 0).mean() < 0.15
-    if not (cells <= 8).any() or (passes and obeys_rules(Board(np.where(mines, Cell.UNREADABLE, cells)))):
-        return Board(cells)
-    for doubts in range(MOST_DOUBTS + 1):
-        try:
-            check_rules(Board(cells))
-            break
-        except ImpossibleBoard as error:
-            height, width = cells.shape
-            on_edge = any(row in (0, height - 1) or column in (0, width - 1) for row, column in error.cells)
-            # Numbers on the edge that want more mines are the sign of a board that goes on.
-            if doubts == MOST_DOUBTS or on_edge:
-                raise NoBoard(f"Part of the board is hidden or changing. {error}") from error
-            for row, column in error.cells:
-                near = cells[row - 1 : row + 2, column - 1 : column + 2]
-                near[(near == 0) | (near == Cell.MINE)] = Cell.UNREADABLE
-                cells[row, column] = Cell.UNREADABLE
-    return Board(cells)
-
-
-def _without_hidden(cells: Values) -> Values:
-    """Doubts all that lies in or along a dialog or another window, whose letters can pass for symbols."""
-    unread = (cells == Cell.UNREADABLE).astype(np.uint8)
-    if max(unread[line].mean() for line in (0, -1, np.s_[:, 0], np.s_[:, -1])) > 0.7:
-        raise NoBoard("One side of the board is hidden. Bring all of it into view.")
-    _, _, areas, _ = cv2.connectedComponentsWithStats(unread, connectivity=4)
-    cells = cells.copy()
-    for x, y, width, height, count in areas[1:].tolist():
-        if min(width, height) > 1 and count >= max(4, 0.6 * width * height):
-            near = cells[Box(x, y, width, height).grown(1).slices]
-            near[(near == 0) | (near > Cell.COVERED)] = Cell.UNREADABLE
-            cells[Box(x, y, width, height).slices] = Cell.UNREADABLE
-    return cells
 
 
 def _cut_off(picture: Picture, grid: Grid, skin: Skin | None) -> NoBoard | None:

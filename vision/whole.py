@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vision.dividers import Lines, strengths_at, upright_edges, without_slopes
 from vision.errors import NoBoard
@@ -13,6 +14,8 @@ from vision.grid import Grid, Picture
 Levels = tuple[tuple[int, int, int], ...]
 
 USUAL_LEVELS = ((9, 9, 10), (16, 16, 40), (30, 16, 99))
+MARGIN_BANDS = ((0.08, 0.2), (0.2, 0.35), (0.35, 0.6))
+"""In cells from the grid's edge."""
 SIDES = ("right", "left", "bottom", "top")
 _OPPOSITE = (1, 0, 3, 2)
 
@@ -54,16 +57,31 @@ class _Side:
 
     def margin_like(self, other: _Side) -> bool:
         """Whether the same colour lies just beyond both sides."""
-        colours = []
-        for side in (self, other):
-            start = round(side.xs[-1] + 0.2 * side.pitch)
-            strip = side.picture[
-                max(round(side.ys[0]), 0) : round(side.ys[-1]), start : start + round(side.pitch / 2)
+        ours, theirs = self.margin(0.2, 0.7), other.margin(0.2, 0.7)
+        return ours is None or theirs is None or bool(np.abs(ours - theirs).max() < 12)
+
+    def margin(self, start: float, end: float) -> NDArray[np.float64] | None:
+        """The colour between `start` and `end` cells out, if the picture reaches there."""
+        first, last = (round(self.xs[-1] + cells * self.pitch) for cells in (start, end))
+        strip = self.picture[max(round(self.ys[0]), 0) : round(self.ys[-1]), first:last]
+        return np.median(strip, axis=(0, 1)) if strip.size else None
+
+    def lacks_margin_of(self, opposite: _Side, beside: list[_Side]) -> bool:
+        """Whether a strange colour touches this side, where the opposite side and another share a margin."""
+        for band in MARGIN_BANDS:
+            colours = [
+                colour for side in (self, opposite, *beside) if (colour := side.margin(*band)) is not None
             ]
-            if not strip.size:
+            if len(colours) < 4:
+                break
+            ours, theirs = (np.abs(np.array(colours[at + 1 :]) - colours[at]).max(axis=1) for at in (0, 1))
+            nearest = band == MARGIN_BANDS[0]
+            if nearest and ours.min() < 5:
+                break
+            spread = theirs.max() if nearest else theirs.min()  # a bevel lights two sides and shades two
+            if spread < 6 and ours[0] > 4 + 3 * spread:
                 return True
-            colours.append(np.median(strip, axis=(0, 1)))
-        return bool(np.abs(colours[0] - colours[1]).max() < 12)
+        return False
 
     def long_edge(self, beyond: float) -> bool:
         """Whether a straight edge runs along this side, up to `beyond` cells out, and past its corners."""
@@ -79,6 +97,7 @@ class _Side:
 def check_whole(picture: Picture, grid: Grid, levels: Levels = ()) -> None:
     """Raises NoBoard if the board seems to go on. `levels` are the game's standard sizes."""
     sides, levels = _sides(picture, grid), levels or USUAL_LEVELS
+    is_level = any(level[1::-1] == grid.shape for level in levels)
     tight = [side.room < 0.25 for side in sides]
     for index, side in enumerate(sides):
         other = sides[_OPPOSITE[index]]
@@ -87,7 +106,7 @@ def check_whole(picture: Picture, grid: Grid, levels: Levels = ()) -> None:
         cut = side.cells_go_on(in_part=length != longest)
         # Cut exactly between two cells, a board shows only by its size and by lacking a margin.
         if not cut and length != longest:
-            short = longest > length and not any(level[1::-1] == grid.shape for level in levels)
+            short = longest > length and not is_level
             if tight[index]:
                 cropped = all(tight[2:] if index < 2 else tight[:2])
                 cut = not all(tight) if short else other.room > 1.1 and not cropped
@@ -95,6 +114,9 @@ def check_whole(picture: Picture, grid: Grid, levels: Levels = ()) -> None:
                 cut = side.long_edge(0.3) and not (other.long_edge(0.3) and side.margin_like(other))
             else:
                 cut = side.long_edge(0.16) and not other.long_edge(0.6) and other.room >= 0.25
+            # Above and below, a game often has a bar of its own.
+            if not is_level and (short or index < 2):
+                cut = cut or side.lacks_margin_of(other, sides[2:] if index < 2 else sides[:2])
         if cut:
             cause = "the edge of the picture" if side.room < 1 else "something in front of it"
             raise NoBoard(

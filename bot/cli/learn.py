@@ -46,6 +46,7 @@ def run(args: argparse.Namespace, out: Output) -> int:
     from bot.play.settings import Settings
     from bot.play.stops import Stop, Stopped
     from bot.play.table import Table
+    from vision.learning import with_kin
 
     with open_screen() as screen, open_pointer() as pointer:
         out.prepare_solver()
@@ -60,7 +61,7 @@ def run(args: argparse.Namespace, out: Output) -> int:
             out.say(str(stopped))
             status = stopped.stop.exit_status if stopped.stop is Stop.PERSON else 0
     if lesson.is_minesweeper:
-        keep(lesson.skin, lesson.unknown())
+        keep(with_kin(lesson.skin, sighting.picture, sighting.reading.grid), lesson.unknown())
     elif not status:
         raise BotError("The grid does not behave like a Minesweeper, so nothing was saved.")
     return status
@@ -131,5 +132,7 @@ def _keep(out: Output, overwrite: bool, skin: Skin, unknown: list[str]) -> None:
     from vision.skins import save_skin
 
     out.show(f"Saved the skin {skin.name} as {save_skin(skin, overwrite)}")
+    if skin.about:
+        out.show(f"{skin.about}, which it replaces for this game.")
     if unknown:
         out.show(f"Still unknown: {', '.join(unknown)}. A look that play meets later is learned then.")

@@ -69,6 +69,8 @@ def _settings(args: argparse.Namespace, out: Output) -> Settings:
     for name in CLICKING_OPTIONS:
         if args.dry_run and getattr(args, name) is not None:
             raise UsageError(f"--{name.replace('_', '-')} does not go with --dry-run, which never clicks.")
+    if args.record and args.record.is_file():
+        raise UsageError(f"--record needs a folder, and {args.record} is a file.")
     if args.strategy not in STRATEGIES:
         raise UsageError(f"There is no strategy {args.strategy!r}. Choose from {', '.join(STRATEGIES)}.")
     return Settings(

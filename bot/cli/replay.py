@@ -6,7 +6,8 @@ import argparse
 from pathlib import Path
 
 from bot.cli.options import add_json
-from bot.cli.output import Output
+from bot.cli.output import Output, describe
+from bot.errors import BotError
 
 SHOWN = 20
 
@@ -19,13 +20,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, out: Output) -> int:
     from bot.cli.render import board_text
     from bot.play.replay import recorded_games, replay
+    from vision.errors import VisionError
     from vision.skins import load_skins
 
     games, skins = recorded_games(args.folder), load_skins(out.say)
     out.prepare_solver()
     status = 0
     for game in games:
-        result = replay(game, skins)
+        try:
+            result = replay(game, skins)
+        except (BotError, VisionError, OSError) as error:
+            out.record({"game": str(game), "error": describe(error)})
+            out.error(error)
+            status = 1
+            continue
         differences = result.differences
         out.record(
             {"game": str(game), "frames": result.frames, "clicks": result.clicks, "differences": differences}

@@ -51,19 +51,21 @@ class Adviser:
         self._strategy, self._start, self._say = settings.strategy, habits.first_click, say
         self._plan: Plan | None = None
         self.total, self.source = seen.mines, seen.source
+        self._counted: int | None = None
+        """The counter's total, while it is at odds with the person's."""
         levels = [mines for *size, mines in habits.levels if sorted(size) == sorted(seen.cells.shape)]
         if settings.mines is not None:
             self.total, self.source = settings.mines, Source.GIVEN
             if seen.mines not in (None, settings.mines):
                 say(f"You gave {settings.mines} mines and the counter says {seen.mines}. Neither is trusted.")
-                self.source = Source.ASSUMED
+                self.source, self._counted = Source.ASSUMED, seen.mines
         elif seen.mines is None and levels:
             self.total, self.source = levels[0], Source.ASSUMED
 
     def describe_total(self) -> str:
         if self.total is None:
             return "mine total unknown"
-        return f"{self.total} mines ({self.source})"
+        return f"{self.total} mines ({self.source if self._counted is None else 'in doubt'})"
 
     def plan(self, cells: Cells) -> Plan:
         if self._plan is None or not np.array_equal(cells, self._plan.advice.board.cells):
@@ -76,6 +78,10 @@ class Adviser:
         except ImpossibleBoard:
             advice = advise(board, self._strategy, self._start)
         if self.total is not None and advice.board.mines is None:
+            if self._counted is not None:
+                self._say(f"This board cannot hold {self.total} mines. Going on with the counter's total.")
+                self.total, self.source, self._counted = self._counted, Source.READ, None
+                return self._advise(board)
             self._say(f"This board cannot hold {self.describe_total()}. Going on without a total.")
             self.total, self.source = None, Source.NONE
         return advice

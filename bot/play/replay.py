@@ -12,7 +12,7 @@ from bot.desktop.seam import Gesture
 from bot.errors import BotError
 from bot.play.recording import FORMAT, LOG
 from solver.advice import Advice, advise
-from solver.board import Board, Source, cell_name
+from solver.board import Board, Cell, Source, cell_name
 from vision.errors import NoBoard
 from vision.grid import Box
 from vision.habits import Habits
@@ -28,6 +28,7 @@ class Replay:
     clicks: int = 0
     differences: list[str] = field(default_factory=list)
     last: Board | None = None
+    """The last board that was read whole."""
 
 
 def recorded_games(folder: Path) -> list[Path]:
@@ -85,7 +86,8 @@ class _Replayer:
 
     def _compare(self, entry: dict[str, Any], board: Board) -> None:
         self.result.frames += 1
-        self.result.last = board
+        if self.result.last is None or not (board.cells == Cell.UNREADABLE).any():
+            self.result.last = board
         then, now = entry["rows"], board.rows
         if (len(then), len(then[0])) != board.cells.shape:
             raise NoBoard(

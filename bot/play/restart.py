@@ -116,9 +116,9 @@ def restart(table: Table, watcher: Watcher, habits: Habits) -> bool:
 
     # A dialog beside the board cannot be seen, but it shows by swallowing the restart.
     for key in (None, None, *habits.dialog_keys):
-        if key:
+        if key and not watcher.sees_nothing:
             _close_dialog(table, watcher, key)
-        if gone():
+        if gone() or watcher.sees_nothing:
             return True
         pressed = press_restart(table, watcher, habits.restart)
         if (pressed and wait_until(table, gone, RESTART_DELAY)) or replaced():

@@ -65,6 +65,7 @@ class _Session:
             sighting = wait_for_board(table, BOARD_WAIT, waiting)
             if not sighting.is_over:
                 return sighting
+            table.observer.say(f"The game on screen is already {sighting.reading.state}.")
             table.hand.take()
             finished = Watcher(table.screen, table.clock, table.observer, sighting)
         if finished.habits.restart and restart(table, finished, finished.habits):

@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from bot.desktop.seam import Gesture
+from bot.play.settings import Observer
 from bot.play.stops import Stop
 from solver.advice import advise
 from solver.levels import parse_level
@@ -88,3 +89,15 @@ def test_with_no_board_it_gives_up_without_a_click():
     (outcome,) = play(desktop)
     assert (outcome.stop, desktop.clicks) == (Stop.NO_BOARD, [])
     assert 30 < desktop.time < 32
+
+
+def test_an_impossible_total_gives_way_to_the_counter():
+    desktop = FaultyDesktop([], 1, parse_level("intermediate"), no_guess=True)
+    totals = set()
+
+    class Totals(Observer):
+        def clicked(self, cell, gesture, advice):
+            totals.add(advice.board.mines)
+
+    (outcome,) = play(desktop, Totals(), mines=500)
+    assert (outcome.result, totals) == ("won", {40})

@@ -47,7 +47,7 @@ def test_a_click_without_grounds_is_named(recording, capsys):
 
 def test_a_damaged_recording_gets_a_clear_error(recording, capsys):
     edit(recording, "frame", lambda entry: entry.pop("picture"))
-    status, message = replay(recording, capsys)
+    status, record = replay(recording, capsys)
     assert status == 1
-    assert "cannot be replayed" in message
+    assert "cannot be replayed" in record["error"]
     assert "holds no recorded game" in replay(recording / "nothing", capsys)[1]

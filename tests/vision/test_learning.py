@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from solver import State
-from tests.vision.corpus import labelled, verdict_on
+from tests import needs
+from tests.vision.corpus import Sample, labelled, verdict_on
 from tests.vision.invented import invent, random_position, read_invented
 from tests.vision.variants import zoomed
 from vision import VisionError, read_board
@@ -50,3 +51,10 @@ def test_a_learned_skin_reads_another_game_at_another_zoom(symbols):
 def test_a_picture_with_no_grid_teaches_nothing():
     with pytest.raises(VisionError, match="no grid"):
         learn_from_pictures([np.full((300, 300, 3), 200, np.uint8)], "nothing")
+
+
+def test_learning_a_known_game_keeps_its_counter_and_habits():
+    sample = Sample(needs.ROOT / "tests/screenshots/winemine-playing.png")
+    skin = learn_from_pictures([sample.picture], "mine").skin
+    assert skin.habits == read_board(sample.picture).skin.habits
+    assert read_board(sample.picture, [skin]).board.mines == sample.label.board.mines

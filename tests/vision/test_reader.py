@@ -132,3 +132,24 @@ def test_every_skin_reads_the_digits_that_its_samples_lack():
             misread.append((each.name, seen))
     assert tried == {skin.name for skin in load_skins()}
     assert not misread
+
+
+@pytest.mark.parametrize(
+    ("name", "colour", "corners"),
+    [
+        ("gnome-mines_default_beginner_playing", 240, (-99, -99, 2.94, 99)),
+        ("minesweeper-online-01", 30, (-99, -99, 2.1, 99)),
+        ("microsoft-01", 30, (-99, -99, 1.02, 99)),
+        ("microsoft-03", 30, (12, 14.07, 99, 99)),
+        ("win7-01", 240, (12, 13.06, 99, 99)),
+        ("win7-06", 240, (12, 13.2, 99, 99)),
+    ],
+)
+def test_a_plain_window_is_never_misread(name, colour, corners):
+    """`corners` are left, top, right and bottom, in cells."""
+    sample = next(each for each in labelled("known") if each.name == name)
+    picture = sample.picture
+    grid = read_board(picture).grid
+    left, top, right, bottom = np.maximum(np.array(corners) * grid.pitch + 2 * grid.box[:2], 0).astype(int)
+    picture[top:bottom, left:right] = colour
+    assert verdict_on(picture, sample.label).outcome == Outcome.MISS

@@ -7,6 +7,7 @@ import pytest
 
 from solver.advice import advise
 from solver.board import Board
+from tests import needs
 from tests.bot.files.samples import LABEL, PLAYING, SCREENSHOTS
 from tests.needs import ROOT
 from vision.pictures import load_picture, save_picture
@@ -128,5 +129,13 @@ def test_the_examples_in_the_manual_are_true(run, capfd):
     record = run("solve", "board.mine", "--json").records[0]
     code = next(block for block in blocks if block.startswith("from solver"))
     exec(code, {})
-    assert len(code.splitlines()) == 3
+    assert len([line for line in code.splitlines() if line]) == 3
     assert json.dumps(record["safe"]) in capfd.readouterr().out.replace("(", "[").replace(")", "]")
+
+
+def test_the_total_survives_a_pipe_from_read(run):
+    picture = needs.ROOT / "tests/screenshots/winemine-playing.png"
+    (piped,) = run("solve", "--json", stdin=run("read", picture).output.encode()).records
+    (direct,) = run("solve", "--json", picture).records
+    assert piped["exact"]
+    assert piped["probabilities"] == direct["probabilities"]
