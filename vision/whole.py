@@ -115,7 +115,7 @@ def check_whole(picture: Picture, grid: Grid, levels: Levels = ()) -> None:
             else:
                 cut = side.long_edge(0.16) and not other.long_edge(0.6) and other.room >= 0.25
             # Above and below, a game often has a bar of its own.
-            if not is_level and (short or index < 2):
+            if not is_level and side.room >= 1 and (short or index < 2):
                 cut = cut or side.lacks_margin_of(other, sides[2:] if index < 2 else sides[:2])
         if cut:
             cause = "the edge of the picture" if side.room < 1 else "something in front of it"
