@@ -9,6 +9,14 @@ from tests.live.desk import Desk
 collect_ignore = [] if os.environ.get("MINESWEEPER_WINDOWS_PYTHON") else ["test_windows.py"]
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """In a parallel run, only one game is live at a time: each needs most of a core."""
+    for item in items:
+        if "desk" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("live"))
+
+
 @pytest.fixture
 def desk(tmp_path):
     with Desk(tmp_path) as desk:
