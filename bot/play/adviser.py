@@ -73,6 +73,9 @@ class Adviser:
         return self._plan
 
     def _advise(self, board: Board) -> Advice:
+        if self._counted is not None and self._counted < (~board.opened).sum() == self.total:
+            # A total in doubt proves no win. A game that is won ignores the next click.
+            self.total, self._counted = self._counted, None
         try:
             advice = advise(board.with_total(self.total, self.source), self._strategy, self._start)
         except ImpossibleBoard:

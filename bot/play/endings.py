@@ -69,7 +69,14 @@ def finish_by(clicked: Mask, believed: Board, seen: Cells) -> Finish:
     if not (left & ~plan.safe).any():
         return Finish.IF_THEY_LANDED
     few_mines = believed.mines is not None and believed.mines - plan.mines.sum() <= FEW_MINES
-    return Finish.PERHAPS if few_mines and not (seen == COVERED).any() else Finish.NO
+    hidden_in_place = not (seen == COVERED).any() and not _displaced(believed, seen)
+    return Finish.PERHAPS if few_mines and hidden_in_place else Finish.NO
+
+
+def _displaced(believed: Board, seen: Cells) -> bool:
+    """A dialog leaves the numbers around it as they were. A moved or resized board changes most."""
+    same = (seen == believed.cells)[(believed.cells < UNKNOWN_NUMBER) & (seen < UNKNOWN_NUMBER)]
+    return bool((~same).sum() > same.sum() + 1)
 
 
 def look_like_mines(odd: Mask, opened: Mask) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bot.errors import BotError
 from bot.play.adviser import Adviser
-from bot.play.belief import COVERED, FLAG, UNKNOWN_NUMBER, UNREADABLE, Mask, beside, shows_mines
+from bot.play.belief import COVERED, FLAG, QUESTION, UNKNOWN_NUMBER, UNREADABLE, Mask, beside, shows_mines
 from bot.play.endings import Finish, cleared, finish_by, flagged_itself, look_like_mines, only_walled_in
 from bot.play.mover import POLL, SETTLED, Mover
 from bot.play.restart import clear_dialogs
@@ -128,8 +128,8 @@ class Player:
 
     def _suspect_the_guess(self) -> None:
         """A mine in a look that no template knows shows as a guess that gave no number."""
-        guess = self.mover.guess
-        if guess and self.sight.seen[guess] >= UNKNOWN_NUMBER and self.sight.seen[guess] != COVERED:
+        guess, seen = self.mover.guess, self.sight.seen
+        if guess and seen[guess] >= UNKNOWN_NUMBER and seen[guess] not in (COVERED, QUESTION):
             mines = self.plan.mines & (self.sight.belief.cells != FLAG)
             mines[guess] = True
             self.watcher.teach(mines, Cell.MINE)

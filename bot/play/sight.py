@@ -101,7 +101,9 @@ class Sight:
         reading = sighting.reading
         cells = reading.board.cells
         if cells.shape != self.seen.shape:
-            if reading.state is State.FRESH and self.odd_for > LASTING:
+            # The covered part that a window leaves in view can pass for a smaller new game.
+            still_there = ((self.seen == self.belief.cells) & (self.seen > 0) & self.belief.opened).any()
+            if reading.state is State.FRESH and self.odd_for > LASTING and not still_there:
                 raise Stopped(Stop.CHANGED)
             return False
         left = self.belief.surprises(cells)

@@ -35,6 +35,10 @@ def test_mixed_faults():
 RARE = {
     10174: "a slow game moves while its cells are pressed",
     10177: "the edge of a flying tile looks like a 1",
+    20727: "a deaf game leaves a question mark on the guess",
+    20939: "a wrong total equals the cells that are left",
+    21067: "a resized board looks hidden by a dialog",
+    21209: "a window leaves only covered cells in one piece",
 }
 
 
