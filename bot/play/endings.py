@@ -41,9 +41,9 @@ def flagged_itself(believed: Board, seen: Cells) -> bool:
     """Whether the game has flagged the last mines, as most do on a win, with part of the board hidden."""
     numbers = (believed.cells < UNKNOWN_NUMBER) & (seen != UNREADABLE)
     in_place = numbers.any() and (seen == believed.cells)[numbers].all()
-    return bool(
-        in_place and ((seen == FLAG) & (believed.cells == COVERED)).any() and not (seen == COVERED).any()
-    )
+    # A letter in a window can pass for a flag, but not for one among the numbers.
+    flags = (seen == FLAG) & (believed.cells == COVERED) & beside(numbers)
+    return bool(in_place and flags.any() and not (seen == COVERED).any())
 
 
 class Finish(Enum):
@@ -69,14 +69,7 @@ def finish_by(clicked: Mask, believed: Board, seen: Cells) -> Finish:
     if not (left & ~plan.safe).any():
         return Finish.IF_THEY_LANDED
     few_mines = believed.mines is not None and believed.mines - plan.mines.sum() <= FEW_MINES
-    hidden_in_place = not (seen == COVERED).any() and not _displaced(believed, seen)
-    return Finish.PERHAPS if few_mines and hidden_in_place else Finish.NO
-
-
-def _displaced(believed: Board, seen: Cells) -> bool:
-    """A dialog leaves the numbers around it as they were. A moved or resized board changes most."""
-    same = (seen == believed.cells)[(believed.cells < UNKNOWN_NUMBER) & (seen < UNKNOWN_NUMBER)]
-    return bool((~same).sum() > same.sum() + 1)
+    return Finish.PERHAPS if few_mines and not (seen == COVERED).any() else Finish.NO
 
 
 def look_like_mines(odd: Mask, opened: Mask) -> bool:

@@ -169,6 +169,8 @@ class Player:
             self._suspect_the_guess()
         if finish is Finish.NO or sight.surprises.sum() <= FEW_CELLS or self.watcher.sees_nothing:
             return
+        if finish is Finish.PERHAPS and self.watcher.grid_sticks_out():
+            return
         if habits.dialog_keys and not self._dialogs_cleared:
             self._dialogs_cleared = True
             clear_dialogs(self.table, self.watcher)

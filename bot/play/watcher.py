@@ -108,6 +108,16 @@ class Watcher:
             for grid in self._located[1]
         )
 
+    def grid_sticks_out(self) -> bool:
+        """Whether like cells run over the board's edge: it has moved or grown, and is partly hidden."""
+        around = self.area.grown(self.area.height // 2).within(bounds(self._screen))
+        for grid in find_grids(self._screen.grab(around)):
+            box = grid.box.shifted(around.x, around.y)
+            shared = box.within(self.area)
+            if shared.width and shared.height and shared != box and 0.7 < grid.pitch / self.grid.pitch < 1.4:
+                return True
+        return False
+
     def teach(self, cells: Mask, meaning: int) -> None:
         """Gives a meaning to the unreadable looks among these cells. A built-in skin stays as it is."""
         if self.skin is None or self.skin.learned:

@@ -9,7 +9,7 @@ from collections import Counter
 from tests.bot.faults import FATAL, trial
 
 
-def main(games=2000, first_seed=30_000):
+def main(games=2000, first_seed=40_000):
     tally = Counter()
     for seed in range(first_seed, first_seed + games):
         result = trial(seed)

@@ -39,6 +39,7 @@ RARE = {
     20939: "a wrong total equals the cells that are left",
     21067: "a resized board looks hidden by a dialog",
     21209: "a window leaves only covered cells in one piece",
+    31138: "a letter in a window looks like a flag",
 }
 
 
