@@ -23,7 +23,7 @@ from vision.masks import Mask, around
 from vision.reader import MOST_GRIDS, read_grid
 from vision.recognise import has_red_panel
 from vision.settle import possible_numbers
-from vision.skins import Look, Skin, check_name, load_skins
+from vision.skins import Look, Skin, built_in_skins, check_name
 from vision.theme import Theme
 from vision.unfamiliar import read_unfamiliar
 
@@ -107,9 +107,8 @@ def learn_from_pictures(
 
 def with_kin(skin: Skin, picture: Picture, grid: Grid) -> Skin:
     """Adds the counter and habits of a built-in skin that fits too, since a learned one takes its place."""
-    built_in = [each for each in load_skins() if not each.learned]
     try:
-        kin = read_grid(picture, grid, built_in).skin
+        kin = read_grid(picture, grid, built_in_skins()).skin
     except NoBoard:
         return skin
     if kin is None:

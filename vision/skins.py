@@ -61,7 +61,7 @@ def load_skins(warn: Warn = None) -> list[Skin]:
         except VisionError as error:
             if warn:
                 warn(f"Skipped the skin {path}: {error}")
-    return learned + list(_built_in())
+    return learned + list(built_in_skins())
 
 
 def choose_skins(name: str | None, warn: Warn = None) -> list[Skin]:
@@ -80,7 +80,7 @@ def check_name(name: str) -> None:
     """Raises unless a learned skin may have this name, which is also its file's on every system."""
     if not re.fullmatch(r"\w[\w-]{0,59}", name) or _DEVICES.fullmatch(name):
         raise VisionError(f"{name!r} cannot name a skin. Use up to 60 letters, digits, '-' and '_'.")
-    if name.lower() in (NO_SKIN, *(skin.name for skin in _built_in())):
+    if name.lower() in (NO_SKIN, *(skin.name for skin in built_in_skins())):
         raise VisionError(f"The name {name!r} belongs to a built-in skin. Choose another.")
 
 
@@ -131,7 +131,7 @@ def remove_skin(name: str) -> Path:
         if path.stem.lower() == name.lower():
             path.unlink()
             return path
-    if any(skin.name == name.lower() for skin in _built_in()):
+    if any(skin.name == name.lower() for skin in built_in_skins()):
         raise VisionError(f"The skin {name!r} is built in and cannot be removed.")
     raise VisionError(f"There is no learned skin called {name!r}.")
 
@@ -149,7 +149,7 @@ def load_skin(path: Path, learned: bool) -> Skin:
 
 
 @cache
-def _built_in() -> tuple[Skin, ...]:
+def built_in_skins() -> tuple[Skin, ...]:
     folder = Path(templates.__file__).with_name("skins")
     return tuple(load_skin(path, learned=False) for path in sorted(folder.glob("*.toml")))
 

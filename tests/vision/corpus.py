@@ -30,6 +30,15 @@ def samples(folder):
     return [Sample(path) for path in paths if path.suffix in (".png", ".jpg")]
 
 
+def named(folder, name):
+    return next(sample for sample in samples(folder) if sample.name == name)
+
+
+def own(name):
+    """One of the captures that ship with the project."""
+    return Sample(needs.ROOT / "tests/screenshots" / f"{name}.png")
+
+
 def labelled(folder, state=None):
     return [sample for sample in samples(folder) if state in (None, sample.label.state)]
 

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 from solver import State
-from tests import needs
-from tests.vision.corpus import Sample, labelled, verdict_on
+from tests.vision.corpus import named, own, verdict_on
 from tests.vision.invented import invent, random_position, read_invented
 from tests.vision.variants import zoomed
 from vision import VisionError, read_board
@@ -24,7 +23,7 @@ def test_looks_that_allow_a_false_reading_are_not_misread(seed):
 
 
 def test_dots_are_learned_with_one_answer():
-    sample = next(each for each in labelled("unfamiliar") if each.name == "minesweeper-online-03")
+    sample = named("unfamiliar", "minesweeper-online-03")
     answer = max(number for number in sample.label.board.cells.flat if number <= 8)
     questions = []
 
@@ -54,7 +53,7 @@ def test_a_picture_with_no_grid_teaches_nothing():
 
 
 def test_learning_a_known_game_keeps_its_counter_and_habits():
-    sample = Sample(needs.ROOT / "tests/screenshots/winemine-playing.png")
+    sample = own("winemine-playing")
     skin = learn_from_pictures([sample.picture], "mine").skin
     assert skin.habits == read_board(sample.picture).skin.habits
     assert read_board(sample.picture, [skin]).board.mines == sample.label.board.mines

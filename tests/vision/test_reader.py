@@ -6,8 +6,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from solver import Cell, State
 from solver.board import positions
-from tests import needs
-from tests.vision.corpus import Sample, labelled, samples, verdict_on
+from tests.vision.corpus import labelled, named, own, samples, verdict_on
 from tests.vision.invented import FONTS
 from tests.vision.variants import VARIANTS, on_desktop
 from vision import NoBoard, read_board
@@ -20,10 +19,6 @@ from vision.tracker import Tracker
 
 def failures(verdicts, outcomes=(Outcome.MISS, Outcome.WRONG)):
     return {name: verdict.faults[:3] for name, verdict in verdicts.items() if verdict.outcome in outcomes}
-
-
-def own(name):
-    return Sample(needs.ROOT / "tests/screenshots" / f"{name}.png")
 
 
 def test_reads_every_known_picture():
@@ -103,12 +98,12 @@ def test_takes_the_larger_of_two_boards_and_says_so():
 
 
 def test_faint_dividers_keep_their_pitch_in_a_jpeg():
-    sample = next(each for each in labelled("known") if each.name == "kmines_expert_playing")
+    sample = named("known", "kmines_expert_playing")
     assert read_board(VARIANTS["jpeg"](sample.picture)).grid.pitch == pytest.approx(30, abs=0.05)
 
 
 def test_a_wallpaper_adds_no_cells():
-    sample = next(each for each in labelled("known") if each.name == "google-01")  # it has no frame
+    sample = named("known", "google-01")  # it has no frame
     assert verdict_on(on_desktop(sample.picture), sample.label).outcome == Outcome.PASS
 
 
@@ -147,7 +142,7 @@ def test_every_skin_reads_the_digits_that_its_samples_lack():
 )
 def test_a_plain_window_is_never_misread(name, colour, corners):
     """`corners` are left, top, right and bottom, in cells."""
-    sample = next(each for each in labelled("known") if each.name == name)
+    sample = named("known", name)
     picture = sample.picture
     grid = read_board(picture).grid
     left, top, right, bottom = np.maximum(np.array(corners) * grid.pitch + 2 * grid.box[:2], 0).astype(int)

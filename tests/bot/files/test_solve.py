@@ -7,7 +7,6 @@ import pytest
 
 from solver.advice import advise
 from solver.board import Board
-from tests import needs
 from tests.bot.files.samples import LABEL, PLAYING, SCREENSHOTS
 from tests.needs import ROOT
 from vision.pictures import load_picture, save_picture
@@ -134,7 +133,7 @@ def test_the_examples_in_the_manual_are_true(run, capfd):
 
 
 def test_the_total_survives_a_pipe_from_read(run):
-    picture = needs.ROOT / "tests/screenshots/winemine-playing.png"
+    picture = SCREENSHOTS / "winemine-playing.png"
     (piped,) = run("solve", "--json", stdin=run("read", picture).output.encode()).records
     (direct,) = run("solve", "--json", picture).records
     assert piped["exact"]
