@@ -20,7 +20,6 @@ def run(*command, **options):
 
 @pytest.fixture
 def repository(tmp_path):
-    pytest.importorskip("build", reason="needs the `dev` extra, to build a wheel")
     folder, git = tmp_path / "repository", program("git")
     folder.mkdir()
     for name in SOURCES:
@@ -57,6 +56,8 @@ def install(source, folder):
 def test_the_installed_demo_wins(desk, repository, source):
     home = desk.folder / "Démineur 扫雷"
     if source == "wheel":
+        # A plain `import build` would find the folder that `pip install .` leaves in the checkout.
+        pytest.importorskip("build.__main__", reason="needs the `dev` extra, to build a wheel")
         run(sys.executable, "-m", "build", "--wheel", repository)
     package = next(repository.glob("dist/*.whl")) if source == "wheel" else f"git+{repository.as_uri()}"
     command = install(package, home / "env")
