@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -36,8 +37,12 @@ class Text:
 
 @cache
 def _engine() -> Any:
+    # onnxruntime reports to its maker unless it finds this as it loads. On Windows only the call stops it.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
     from rapidocr import RapidOCR  # takes a second, which a game with a skin is spared
 
+    onnxruntime.disable_telemetry_events()
     # With no path it would download a model that it misses.
     paths = {
         f"{part}.model_path": str(files("rapidocr") / "models" / f"{name}.onnx")
