@@ -1,18 +1,43 @@
+"""Settings for the whole suite. A bare `pytest` runs the quick tests, and `pytest tests` runs them all."""
+
 import hashlib
+import importlib.util
 import os
 import signal
 
 import pytest
-import rapidocr
 from hypothesis import settings
 
-from vision.panel import ocr
+from tests.needs import ROOT
+
+MARKED = {
+    "live": ["live"],
+    "corpus": [
+        "bot/files/test_learn.py",
+        "vision/test_learning.py",
+        "vision/test_reader.py",
+    ],
+    "slow": ["bot/play", "vision/test_built_in_skins.py", "vision/test_counter.py", "vision/test_message.py"],
+}
+"""The folders and files under tests/ whose tests all have a marker. Any other test can be given one too."""
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 # A shell's background job ignores Ctrl+C, and the bots that tests start would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_configure(config):
+    names_tests = config.args_source is config.ArgsSource.ARGS or config.option.keyword
+    if not names_tests and not config.option.markexpr:
+        config.option.markexpr = f"not ({' or '.join(MARKED)})"
+
+
+def pytest_itemcollected(item):
+    for marker, paths in MARKED.items():
+        if any(item.path.is_relative_to(ROOT / "tests" / path) for path in paths):
+            item.add_marker(marker)
 
 
 @pytest.fixture(autouse=True)
@@ -22,21 +47,29 @@ def own_data_folder(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture(autouse=True, scope="session")
-def thrifty_ocr():
+def cached_ocr():
     """Many tests read the same picture, and a parallel run has no core to spare for a second thread."""
-    read, engine, texts = ocr._read, rapidocr.RapidOCR, {}
+    if not importlib.util.find_spec("rapidocr"):
+        yield
+        return
+    import rapidocr
 
-    def read_once(part, area):
-        key = hashlib.sha1(part.tobytes()).digest(), area
-        if key not in texts:
-            texts[key] = read(part, area)
-        return list(texts[key])
+    results = {}
+    threads = {"EngineConfig.onnxruntime.intra_op_num_threads": 1}
+
+    class CachedOCR(rapidocr.RapidOCR):
+        def __init__(self, params):
+            super().__init__(params=params | threads if "PYTEST_XDIST_WORKER" in os.environ else params)
+
+        def __call__(self, picture, **options):
+            key = hashlib.sha1(picture.tobytes()).digest(), picture.shape, repr(options)
+            if key not in results:
+                results[key] = super().__call__(picture, **options)
+                results[key].img = None  # the pictures would fill the memory
+            return results[key]
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(ocr, "_read", read_once)
-        if "PYTEST_XDIST_WORKER" in os.environ:
-            alone = {"EngineConfig.onnxruntime.intra_op_num_threads": 1}
-            patch.setattr(rapidocr, "RapidOCR", lambda params: engine(params=params | alone))
+        patch.setattr(rapidocr, "RapidOCR", CachedOCR)
         yield
 
 

@@ -15,6 +15,7 @@ from tests import needs
 from tests.solver.brute_force import all_layouts, scattered_board, small_boards
 
 
+@pytest.mark.corpus
 def test_matches_the_reference_probabilities():
     lines = needs.shared("positions/probabilities.jsonl").read_text().splitlines()
     assert len(lines) == 206

@@ -44,6 +44,7 @@ def test_in_an_endgame_just_the_clicks_that_win_most_are_best():
             assert (move.grade is Grade.BEST) == (wins[cell] == max(wins.values()))
 
 
+@pytest.mark.corpus
 def test_every_click_of_the_reference_endgames_wins_as_often_as_they_say():
     for position in map(json.loads, needs.shared("positions/endgames.jsonl").read_text().splitlines()):
         board = Board.from_rows(position["rows"], position["mines"])

@@ -36,6 +36,7 @@ def guess_with(board, effort):
     return analysis, best_guess(analysis, effort)
 
 
+@pytest.mark.corpus
 def test_plays_the_reference_endgames_perfectly():
     lines = needs.shared("positions/endgames.jsonl").read_text().splitlines()
     assert len(lines) == 42

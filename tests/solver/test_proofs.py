@@ -72,6 +72,7 @@ def test_the_cited_cells_alone_force_exactly_the_certain_cells():
     assert all(kinds[kind] >= 5 for kind in ProofKind)
 
 
+@pytest.mark.corpus
 def test_proofs_hold_in_real_positions():
     for line in shared("positions/probabilities.jsonl").read_text().splitlines():
         check(Board.from_rows(json.loads(line)["rows"]))

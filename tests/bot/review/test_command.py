@@ -118,6 +118,7 @@ def test_the_page_never_overwrites_a_replay(lost):
         main(["review", str(RECORDING), "--out", str(lost)])
 
 
+@pytest.mark.live
 def test_a_browser_steps_through_the_page_from_the_fatal_move_with_names_as_text(lost, review, tmp_path):
     page = tmp_path / "new folder" / "review.html"
     assert review(lost, RECORDING, "--out", page)[0] == 0
