@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from solver.board import Board, State
+from solver.board import Board, Position, State
 from vision.cells.album import Album
 from vision.cells.groups import CellGroups, Indices
 from vision.cells.masks import UNKNOWN_NUMBER, UNREADABLE, Mask
@@ -46,6 +46,10 @@ class Reading:
     """The unreadable cells that lie under something, as opposed to those in doubt between two meanings."""
     confirmed: bool = True
     """False if the grid may be no whole game of Minesweeper. The first note then says why."""
+    open_sides: frozenset[str] = frozenset()
+    """Those of "top", "bottom", "left" and "right" beyond which no frame or margin shows."""
+    start: Position | None = None
+    """The cell that a game without guesses marks for the first click. It reads as covered."""
 
     def __post_init__(self) -> None:
         if self.confidence is None:
@@ -57,8 +61,10 @@ class Reading:
 class BoardReader:
     """Chooses among `skins` on the first frame, and keeps to that choice."""
 
-    def __init__(self, grid: Grid, skins: Sequence[Skin] = ()) -> None:
-        self.grid = grid
+    def __init__(
+        self, grid: Grid, skins: Sequence[Skin] = (), open_sides: frozenset[str] = frozenset()
+    ) -> None:
+        self.grid, self.open_sides = grid, open_sides
         self.skin: Skin | None = None
         self._skins: Sequence[Skin] | None = skins
         self._palette: Palette | None = None
@@ -90,6 +96,8 @@ class BoardReader:
                 confidence=decoded.confidence,
                 hidden=decoded.hidden,
                 confirmed=not doubt,
+                open_sides=self.open_sides,
+                start=decoded.start,
             )
             self._last = shown.tobytes(), reading
         return self._last[1]
@@ -98,6 +106,7 @@ class BoardReader:
         """The frame's groups of like cells, and the sum of all that speaks for each meaning of each."""
         shown, known = self._take(frame), self._glyphs
         groups, scores = known.grouped(shown)
+        groups = replace(groups, open_sides=self.open_sides)
         if self._skins is not None:
             self._choose_skin(frame, groups, scores)
         if self._palette:

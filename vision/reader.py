@@ -10,8 +10,8 @@ import numpy as np
 
 from solver.board import State
 from vision.board_reader import BoardReader, Reading
-from vision.cells.masks import COVERED, MINE, UNKNOWN_NUMBER, UNREADABLE
-from vision.decode.cut_off import cut_off
+from vision.cells.masks import COVERED, MINE, UNKNOWN_NUMBER, UNREADABLE, without_edge_numbers
+from vision.decode.cut_off import open_sides
 from vision.decode.decoding import MAY_BE_ANYTHING
 from vision.decode.rules import is_possible
 from vision.errors import NoBoard
@@ -22,6 +22,7 @@ from vision.skins import Skin, load_skins
 from vision.with_panel import with_panel
 
 MOST_GRIDS = 16
+SHOW_ALL = "Bring all of it into view: in a browser, zoom out with Ctrl and the minus key."
 
 
 def read_board(picture: Picture, skins: Sequence[Skin] | None = None, mines: int | None = None) -> Reading:
@@ -37,7 +38,19 @@ def read_board(picture: Picture, skins: Sequence[Skin] | None = None, mines: int
 
 def find_board(picture: Picture, skins: Sequence[Skin] | None = None, mines: int | None = None) -> Reading:
     """Like `read_board`, but where there is only an untouched grid that may be no game, that comes back."""
-    return with_panel(picture, find_cells(picture, load_skins() if skins is None else skins), mines)
+    reading = find_cells(picture, load_skins() if skins is None else skins)
+    if reading.open_sides:
+        raise NoBoard(_cut_off(picture, reading))
+    return with_panel(picture, reading, mines)
+
+
+def _cut_off(picture: Picture, reading: Reading) -> str:
+    box, (height, width) = reading.grid.box, picture.shape[:2]
+    room = {"top": box.y, "bottom": height - box.bottom, "left": box.x, "right": width - box.right}
+    sides = [side for side in room if side in reading.open_sides]
+    by_edge = all(room[side] < reading.grid.pitch for side in sides)
+    cause = "the edge of the picture" if by_edge else "something in front of it"
+    return f"The board is cut off at the {' and the '.join(sides)} by {cause}. {SHOW_ALL}"
 
 
 def find_cells(picture: Picture, skins: Sequence[Skin]) -> Reading:
@@ -90,12 +103,15 @@ def read_grid(picture: Picture, grid: Grid, skins: Sequence[Skin]) -> Reading:
         return without
     if (inner := _without_bars(reading)) and _may_be_a_game(trimmed := read_grid(picture, inner, skins)):
         return trimmed
-    doubt = cut_off(picture, grid, cells, skin.habits.levels if skin else ())
+    if sides := open_sides(picture, grid, cells, skin.habits.levels if skin else ()):
+        reading = BoardReader(grid, skins, sides).read(picture)
+    cells = without_edge_numbers(reading.board.cells, sides)
     # A crossed-out flag can pass for a mine, which matters little once the game is over.
     unsure = np.where(cells >= MINE, UNREADABLE, cells).astype(np.int8)
-    if not doubt and reading.confirmed and (cells < UNKNOWN_NUMBER).any() and not is_possible(unsure):
+    if reading.confirmed and (cells < UNKNOWN_NUMBER).any() and not is_possible(unsure):
         doubt = "The numbers break the rules, so part of the board is hidden or changing."
-    return replace(reading, notes=(doubt,), confirmed=False) if doubt else reading
+        return replace(reading, notes=(doubt,), confirmed=False)
+    return reading
 
 
 def _may_be_a_game(reading: Reading) -> bool:

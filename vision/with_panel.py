@@ -33,10 +33,11 @@ def with_panel(
         reading = replace(reading, confirmed=True, notes=())
     if mines is not None:
         board = board.with_total(mines, Source.GIVEN)
-    elif reading.confirmed:
+    elif reading.confirmed and not reading.open_sides:  # flags out of view have moved the counter
         counter, total = _total(picture, reading, counter, panel)
         board = board.with_total(total, Source.READ)
-    if state is state_of(reading.board):  # no mine shows, so the total may settle a win
+    # Where no mine shows, the total may settle a win.
+    if state is state_of(reading.board) and not reading.open_sides:
         state = state_of(board)
     all_open = state is State.LOST and not skin and board.covered.sum() <= FEW_HIDDEN
     if state is State.OVER or all_open or (state is State.PLAYING and hidden):

@@ -28,6 +28,8 @@ class CellGroups:
     """`[row, column]`: each cell's group."""
     seamless: Mask
     """`[row, column]`: the cells that nothing parts from a neighbour. No game draws covered cells so."""
+    open_sides: frozenset[str] = frozenset()
+    """The sides beyond which the board may go on."""
 
     def __len__(self) -> int:
         return len(self.plain)

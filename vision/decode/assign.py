@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from vision.cells.groups import Indices
-from vision.cells.masks import Cells, Mask
+from vision.cells.groups import CellGroups
+from vision.cells.masks import Cells
 from vision.cells.outline import Floats
 from vision.decode.rules import cost_of
 from vision.evidence.scores import Scores
@@ -21,17 +21,15 @@ FURTHEST = 12.0
 """The rules cannot make a meaning of what trails by more than this."""
 
 
-def assign(scores: Scores, index: Indices, plain: Mask) -> tuple[Cells, Floats]:
-    """Each group's meaning, and its lead over the runner-up in nats.
-
-    `index` holds each cell's group, and `plain` says which groups have no glyph.
-    """
+def assign(scores: Scores, groups: CellGroups) -> tuple[Cells, Floats]:
+    """Each group's meaning, and its lead over the runner-up in nats."""
+    index, sides = groups.index, groups.open_sides
     meanings = scores.argmax(axis=1).astype(np.int8)
     counts = np.bincount(index.ravel(), minlength=len(scores))
     # Like cells share their errors, so many of them are not much better evidence than a few.
     weights = np.minimum(np.sqrt(counts), 4)
-    bare, trials = plain[index], 0
-    cost = cost_of(meanings[index], bare)
+    bare, trials = groups.plain[index], 0
+    cost = cost_of(meanings[index], bare, sides)
     leads = np.zeros(len(scores), np.float32)
     changed = True
     while changed:
@@ -48,7 +46,7 @@ def assign(scores: Scores, index: Indices, plain: Mask) -> tuple[Cells, Floats]:
             for rival in rivals.tolist() if trials < MOST_TRIALS else ():
                 trial = meanings.copy()
                 trial[group] = rival
-                costs[rival] = cost_of(trial[index], bare)
+                costs[rival] = cost_of(trial[index], bare, sides)
                 losses[rival] += (costs[rival] - cost) / weights[group]
                 trials += 1
             leads[group] = losses.min()

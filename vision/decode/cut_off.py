@@ -19,7 +19,6 @@ VOUCHING_CELLS = 8
 """On a cut, this many open cells would all but always show that mines lie beyond."""
 MARGIN_BANDS = ((0.08, 0.2), (0.2, 0.35), (0.35, 0.6))
 """In cells from the grid's edge."""
-SHOW_ALL = "Bring all of it into view: in a browser, zoom out with Ctrl and the minus key."
 SIDES = ("right", "left", "bottom", "top")
 _EDGES = (np.s_[:, -1], np.s_[:, 0], np.s_[-1], np.s_[0])
 
@@ -104,8 +103,8 @@ class _Side:
         return bool((edges[round(first) : round(last) + 1] > 6).any())
 
 
-def cut_off(picture: Picture, grid: Grid, cells: Cells, levels: Levels = ()) -> str | None:
-    """A sentence that says where, if the board seems to go on. `levels` are the game's standard sizes."""
+def open_sides(picture: Picture, grid: Grid, cells: Cells, levels: Levels = ()) -> frozenset[str]:
+    """The sides where the board seems to go on. `levels` are the game's standard sizes."""
     sides, sizes = _sides(picture, grid), [level[:2] for level in levels] or USUAL_SIZES
     rows, columns = grid.shape
     usual = rows == columns or (columns, rows) in sizes or (rows, columns) in sizes
@@ -113,6 +112,7 @@ def cut_off(picture: Picture, grid: Grid, cells: Cells, levels: Levels = ()) -> 
     settled = is_number(cells) & (
         around((cells > UNKNOWN_NUMBER) & (cells != COVERED) | deduce(cells)[0]) == cells
     )
+    found = set()
     for index, (side, edge) in enumerate(zip(sides, _EDGES, strict=True)):
         short = (
             _is_short(sizes, columns, rows)
@@ -124,9 +124,8 @@ def cut_off(picture: Picture, grid: Grid, cells: Cells, levels: Levels = ()) -> 
         if side.cells_go_on(in_part=not whole) or (
             not usual and not vouched and _ends_oddly(sides, index, short)
         ):
-            cause = "the edge of the picture" if side.room < 1 else "something in front of it"
-            return f"The board is cut off at the {SIDES[index]} by {cause}. {SHOW_ALL}"
-    return None
+            found.add(SIDES[index])
+    return frozenset(found)
 
 
 def _ends_oddly(sides: list[_Side], index: int, short: bool) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from solver.board import Board, State
+from solver.board import Board, Position, State, positions
 from vision.cells.distances import tile_distances
 from vision.cells.groups import CellGroups
 from vision.cells.masks import (
@@ -39,10 +39,11 @@ class Decoded:
     state: State
     doubt: str | None
     """Why this may be no whole game, if it may not."""
+    start: Position | None
 
 
 def decode(groups: CellGroups, scores: Scores, has_skin: bool) -> Decoded:
-    meanings, leads = assign(scores, groups.index, groups.plain)
+    meanings, leads = assign(scores, groups)
     cells = meanings[groups.index]
     hidden = hidden_cells(
         cells,
@@ -51,16 +52,27 @@ def decode(groups: CellGroups, scores: Scores, has_skin: bool) -> Decoded:
     )
     meanings[leads < CLEAR_LEAD] = UNREADABLE
     cells = np.where(hidden, UNREADABLE, meanings[groups.index]).astype(np.int8)
-    suspects, broken = in_conflict(cells)
+    suspects, broken = in_conflict(cells, groups.open_sides)
     if np.count_nonzero(suspects) > cells.size / 10:  # too many to blame on something that lies over them
         broken |= suspects
     hidden |= suspects | broken
     cells[hidden] = UNREADABLE
-    cells = name_numbers(cells, groups.index)
+    if not groups.open_sides:
+        cells = name_numbers(cells, groups.index)
+    if start := _start_cell(cells):
+        cells[start] = COVERED
     confidence = np.where(cells == UNREADABLE, 0, 1 / (1 + np.exp(-leads))[groups.index]).astype(np.float32)
     state = ending_by_mines(cells, groups) or state_of(Board(cells))
+    if groups.open_sides and state is State.WON:  # the cells out of view may still be covered
+        state = State.PLAYING
     doubt = _not_whole(cells, broken) or (None if has_skin else _not_a_game(cells, hidden, groups, meanings))
-    return Decoded(cells, confidence, hidden, state, doubt)
+    return Decoded(cells, confidence, hidden, state, doubt, start)
+
+
+def _start_cell(cells: Cells) -> Position | None:
+    """A cross on an otherwise untouched board marks where to begin. A loss would show a mine too."""
+    others = positions(cells != COVERED)
+    return others[0] if len(others) == 1 and cells[others[0]] == CROSSED_FLAG else None
 
 
 def _not_whole(cells: Cells, broken: Mask) -> str | None:

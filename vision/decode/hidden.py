@@ -6,7 +6,16 @@ import cv2
 import numpy as np
 
 from vision.cells.groups import CellGroups
-from vision.cells.masks import COVERED, MINE, UNKNOWN_NUMBER, UNREADABLE, Cells, Mask, around
+from vision.cells.masks import (
+    COVERED,
+    MINE,
+    UNKNOWN_NUMBER,
+    UNREADABLE,
+    Cells,
+    Mask,
+    around,
+    without_edge_numbers,
+)
 from vision.decode.rules import deduce
 from vision.grid import Box
 from vision.thresholds import BLEMISH
@@ -64,8 +73,9 @@ def _false_openings(cells: Cells, plain: Mask) -> Mask:
     return blanks & ((others > np.minimum(2 * numbers, MOST_GAPS)) | (numbers == 0))[patches]
 
 
-def in_conflict(cells: Cells) -> tuple[Mask, Mask]:
+def in_conflict(cells: Cells, open_sides: frozenset[str]) -> tuple[Mask, Mask]:
     """The blanks and mines beside numbers that cannot hold, and the numbers that cannot even without them."""
+    cells = without_edge_numbers(cells, open_sides)
     broken = deduce(cells)[2]
     if not broken.any():
         return broken, broken

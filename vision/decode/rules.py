@@ -15,6 +15,7 @@ from vision.cells.masks import (
     Mask,
     around,
     is_covered,
+    without_edge_numbers,
 )
 from vision.thresholds import BLANK_BESIDE_COVERED, BROKEN_NUMBER, LONE_CROSS, MINE_LEFT_HIDDEN, ODD_FLAG
 
@@ -38,9 +39,9 @@ def deduce(cells: Cells) -> tuple[Mask, Mask, Mask]:
     return mines, safe, broken
 
 
-def cost_of(cells: Cells, plain: Mask) -> float:
+def cost_of(cells: Cells, plain: Mask, open_sides: frozenset[str]) -> float:
     """In nats; 0 for a board on which nothing is odd. `plain` are the cells with no glyph."""
-    mines, safe, broken = deduce(cells)
+    mines, safe, broken = deduce(without_edge_numbers(cells, open_sides))
     cost = BROKEN_NUMBER * np.count_nonzero(broken)
     blanks, covered = (cells == 0) & plain, is_covered(cells)
     cost += BLANK_BESIDE_COVERED * int(around(covered, diagonals=False)[blanks].sum())

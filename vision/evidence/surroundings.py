@@ -11,7 +11,18 @@ import numpy as np
 
 from vision.cells.distances import ink_distances, shaded_distances, tile_distances
 from vision.cells.groups import CellGroups
-from vision.cells.masks import COVERED, FLAG, MINE, QUESTION, UNKNOWN_NUMBER, UNREADABLE, Cells, Mask, around
+from vision.cells.masks import (
+    COVERED,
+    FLAG,
+    MINE,
+    QUESTION,
+    UNKNOWN_NUMBER,
+    UNREADABLE,
+    Cells,
+    Mask,
+    around,
+    without_edge_numbers,
+)
 from vision.cells.outline import Floats
 from vision.decode.rules import deduce
 from vision.evidence.patches import shut_and_ringed
@@ -35,6 +46,7 @@ def surroundings_scores(groups: CellGroups, so_far: Scores) -> Scores:
     numbers = ~plain & (likeliest < UNKNOWN_NUMBER) & (best - runner_up > 2 * CLEAR_LEAD)
     marks = ~plain & (likeliest >= FLAG) & (likeliest <= MINE)
     cells = np.where(numbers, likeliest, UNREADABLE).astype(np.int8)[groups.index]
+    cells = without_edge_numbers(cells, groups.open_sides)
     apart = tile_distances(groups.features, groups.features)
     apart = np.minimum(apart, apart.T)
     to_open = _nearest(apart, numbers)

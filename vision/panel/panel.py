@@ -42,6 +42,11 @@ class Panel:
         everything = Box(0, 0, self.picture.shape[1], self.picture.shape[0])
         return (self.window or self.grid.box.grown(self._reach)).within(everything)
 
+    @cached_property
+    def region(self) -> Box:
+        """The game's own part of the picture: its board, counters, buttons, title and message line."""
+        return self.grid.box.grown(max(round(3 * self.grid.pitch), 110)).within(self.area)
+
     def in_title(self, icon: Box) -> bool:
         """Whether it may be one of the title bar's buttons, which shrink, enlarge or close the window."""
         window, (x, y) = self.area, icon.middle
