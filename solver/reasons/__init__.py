@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from solver.advice import Advice
@@ -9,12 +11,14 @@ from solver.board import Board, BoardError, Cell, Position, cell_name, positions
 from solver.game import count_around
 from solver.reasons.brief import brief_proof
 from solver.reasons.guesses import tell_guess
+from solver.reasons.patterns import RULES, Pattern
 from solver.reasons.phrases import (
     count,
     is_exact,
     name_cells,
     name_number,
     name_numbers,
+    name_pattern,
     percent,
     risk_words,
     still_needs,
@@ -33,12 +37,16 @@ class Reason:
     """`cells` are those that it rests on. `kind` is the hardest argument in it, and None for a guess.
 
     `short` is one line for a board on which those cells are framed. It names no row or column.
+    `pattern` is the players' name for the hardest argument, such as `1-2-1` or `reduced 1-1`, if it has
+    one. `numbers` are the cells that make that argument.
     """
 
     text: str
     cells: tuple[Position, ...] = ()
     kind: ProofKind | None = None
     short: str = ""
+    pattern: str | None = None
+    numbers: tuple[Position, ...] = ()
 
 
 def explain(advice: Advice, cell: Position | None = None) -> Reason:
@@ -65,38 +73,54 @@ def explain(advice: Advice, cell: Position | None = None) -> Reason:
 
 def explain_all(advice: Advice) -> list[Reason]:
     """The proofs of all certain cells, each after those that it rests on."""
-    return [Reason(_sentence(advice.board, proof), _cited(proof), proof.kind) for proof in prove(advice)]
+    reasons = []
+    for proof in prove(advice):
+        text = _sentence(advice.board, proof)
+        if proof.pattern is Pattern.BASIC:
+            text = f"{text.removesuffix('.')} ({proof.pattern})."
+        reasons.append(Reason(text, _cited(proof), proof.kind, "", proof.pattern_name, proof.numbers))
+    return reasons
 
 
-def simplest_move(advice: Advice) -> Advice:
-    """The same advice, with the safe move that is easiest to see. A flagged cell is the last choice."""
+def simplest_move(advice: Advice, near: Position | None = None) -> Advice:
+    """The same advice, with the safe move that is easiest to see, among those nearest to `near` if given.
+
+    A flagged cell is the last choice.
+    """
     if advice.move is None or not advice.move.proven:
         return advice
     choices = {cell for cell in advice.safe if advice.board.cells[cell] != Cell.FLAG} or set(advice.safe)
+    if near:
+        least = min(math.dist(cell, near) for cell in choices)
+        choices = {cell for cell in choices if math.dist(cell, near) == least}
     cell = next(cell for proof in prove(advice) for cell in proof.safe if cell in choices)
     return replace(advice, move=replace(advice.move, cell=cell))
 
 
 def _proven(advice: Advice, cell: Position) -> Reason:
     """The cell's own proof. If it rests on a harder one, that is the real argument, and leads up to it."""
-    earlier = []
-    for last in prove(advice):
-        if cell in last.cells:
-            break
-        earlier.append(last)
-    chain = _chain(earlier, last)
-    if last.kind == ProofKind.ONE_NUMBER:
-        chain[-1] = replace(last, safe=(cell,)) if last.safe else replace(last, mines=(cell,))
+    chain = _chain(prove(advice), cell)
+    if len(chain) > 1 and chain[0].is_by_rule:  # the cell lies outside the pattern, and may not need it
+        chain = _chain(prove(advice, shapes_first=False), cell)
+    last = chain[-1]
+    if last.kind == ProofKind.ONE_NUMBER or last.is_by_rule:
+        chain[-1] = replace(last, safe=(cell,)) if cell in last.safe else replace(last, mines=(cell,))
     sentences = [_sentence(advice.board, proof) for proof in chain]
     if len(chain) > _MOST_STEPS:
         sentences[1:-1] = [f"{len(chain) - 2} simpler steps follow from that."]
     cited = dict.fromkeys(other for proof in chain for other in _cited(proof))
     short = brief_proof(advice.board, chain, safe=cell in last.safe)
-    return Reason(" ".join(sentences), tuple(cited), chain[0].kind, short)
+    lead = chain[0]
+    return Reason(" ".join(sentences), tuple(cited), lead.kind, short, lead.pattern_name, lead.numbers)
 
 
-def _chain(earlier: list[Proof], last: Proof) -> list[Proof]:
-    """From the hardest proof that the last one rests on, each proof that the next one needs."""
+def _chain(proofs: Iterable[Proof], target: Position) -> list[Proof]:
+    """From the hardest proof that the target's own rests on, each proof that the next one needs."""
+    earlier = []
+    for last in proofs:
+        if target in last.cells:
+            break
+        earlier.append(last)
     needed_by = dict.fromkeys(last.given, last)
     following: dict[Proof, Proof] = {}
     for proof in reversed(earlier):
@@ -104,7 +128,7 @@ def _chain(earlier: list[Proof], last: Proof) -> list[Proof]:
             following[proof] = user
             for cell in proof.given:
                 needed_by.setdefault(cell, proof)
-    chain = [max([last, *following], key=lambda proof: proof.kind)]
+    chain = [max([last, *following], key=lambda proof: (proof.kind, len(proof.numbers)))]
     while chain[-1] is not last:
         chain.append(following[chain[-1]])
     return chain
@@ -115,16 +139,27 @@ def _cited(proof: Proof) -> tuple[Position, ...]:
 
 
 def _sentence(board: Board, proof: Proof) -> str:
-    if proof.contradiction:
-        return f"{_contradiction(board, proof, proof.contradiction)}. So {_conclusion(board, proof)}."
     tell = {
         ProofKind.ONE_NUMBER: _one_number,
         ProofKind.TWO_NUMBERS: _two_numbers,
         ProofKind.GROUP: _group,
         ProofKind.TOTAL: tell_total,
     }
-    argument = tell[proof.kind](board, proof)
-    return f"{argument[0].upper()}{argument[1:]}, so {_conclusion(board, proof)}."
+    if proof.contradiction:
+        argument = f"{_contradiction(board, proof, proof.contradiction)}. So"
+    elif proof.pattern and proof.is_by_rule:
+        aside = ", and take off the mines that they already touch" if proof.is_reduced else ""
+        rule = _capital(RULES[proof.pattern])
+        argument = f"look at {name_numbers(board, proof.numbers)}{aside}. {rule}. So"
+    else:
+        argument = f"{tell[proof.kind](board, proof)}, so"
+    name = proof.pattern_name
+    by = f"by {name_pattern(name)}: " if name and name != Pattern.BASIC else ""
+    return _capital(f"{by}{argument} {_conclusion(board, proof)}.")
+
+
+def _capital(text: str) -> str:
+    return text[0].upper() + text[1:]
 
 
 def _conclusion(board: Board, proof: Proof) -> str:
@@ -157,12 +192,10 @@ def _two_numbers(board: Board, proof: Proof) -> str:
     less, more = (name_number(board, number) for number in proof.numbers)
     few, many = (still_needs(board, proof, number) for number in proof.numbers)
     needs = count(many, "mine" if many == board.cells[proof.numbers[1]] else "more mine")
-    reduced = [few, many] != [board.cells[number] for number in proof.numbers]
-    aside = ", once the mines that they already touch are taken off" if reduced else ""
-    pattern = f" (the 1-{many} pattern{aside})" if few == 1 and many <= 2 else ""
+    aside = "once the mines that they already touch are taken off, " if any(proof.given.values()) else ""
     if proof.mines:
-        return f"{more} needs {needs}, and {less} allows only {few} in the cells that they share{pattern}"
-    return f"{more} needs {needs} in cells that it shares with {less}, and that satisfies both{pattern}"
+        return f"{aside}{more} needs {needs}, and {less} allows only {few} in the cells that they share"
+    return f"{aside}{more} needs {needs} in cells that it shares with {less}, and that satisfies both"
 
 
 def _contradiction(board: Board, proof: Proof, contradiction: Contradiction) -> str:
@@ -177,7 +210,7 @@ def _contradiction(board: Board, proof: Proof, contradiction: Contradiction) -> 
     if len(steps) > _MOST_STEPS:
         steps[2:] = [f"{len(steps) - 2} more numbers would follow in turn"]
     fault = "too many" if contradiction.too_many else "too few"
-    supposed = f"Suppose that {cell_name(proof.cells[0])} were {'a mine' if proof.safe else 'safe'}"
+    supposed = f"suppose that {cell_name(proof.cells[0])} were {'a mine' if proof.safe else 'safe'}"
     broken = f"{name_number(board, contradiction.broken)} would have {fault} mines"
     return ". Then ".join([supposed, *steps, broken])
 

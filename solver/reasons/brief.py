@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 from solver.board import Board
-from solver.reasons.phrases import count, still_needs
+from solver.reasons.patterns import RULES, Pattern
+from solver.reasons.phrases import count, name_pattern, still_needs
 from solver.reasons.proofs import Proof, ProofKind
 
 
 def brief_proof(board: Board, chain: list[Proof], safe: bool) -> str:
     """The first proof of a chain is the real argument, and the others only follow from it."""
     rest = " The rest follows." if len(chain) > 1 else ""
-    return f"{'Safe' if safe else 'A mine'}: {_argument(board, chain[0], not rest)}.{rest}"
+    name = chain[0].pattern_name
+    by = f", by {name_pattern(name)}" if name and name != Pattern.BASIC else ""
+    return f"{'Safe' if safe else 'A mine'}{by}: {_argument(board, chain[0], not rest)}.{rest}"
 
 
 def _argument(board: Board, proof: Proof, direct: bool) -> str:
+    if proof.pattern and proof.is_by_rule:
+        return ("take off the known mines, and " if proof.is_reduced else "") + RULES[proof.pattern]
     shows = [int(board.cells[number]) for number in proof.numbers]
     if proof.kind == ProofKind.ONE_NUMBER:
         if proof.mines:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from solver.board import Board, Position, Source, cell_name
 from solver.moves import Advice
+from solver.reasons.patterns import Pattern
 from solver.reasons.proofs import Proof
 
 _MOST_NAMED = 5
@@ -33,6 +34,10 @@ def risk_words(advice: Advice, risk: float) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
+
+
+def name_pattern(name: str) -> str:
+    return name if name == Pattern.COUNTING else f"the {name} pattern"
 
 
 def still_needs(board: Board, proof: Proof, number: Position) -> int:

@@ -1,7 +1,8 @@
 """Why each certain cell is certain, by the simplest kind of argument that reaches it.
 
-A harder kind is used only once the simpler ones are exhausted. A proof may rest on cells that earlier
-proofs settled, and never on a person's flags.
+A harder kind is used only once the simpler ones are exhausted, except that a wall or corner pattern in
+plain sight comes first, as it does to a player's eye. A proof may rest on cells that earlier proofs
+settled, and never on a person's flags.
 """
 
 from __future__ import annotations
@@ -15,6 +16,8 @@ import numpy as np
 
 from solver.advice import Advice, mine_probabilities
 from solver.board import Board, Cell, Position
+from solver.reasons import patterns
+from solver.reasons.patterns import Match, Pattern
 from solver.reasons.suppositions import Contradiction, Frontier, OverBudget
 from solver.rules import obeys_rules
 
@@ -24,8 +27,8 @@ _TRIM_BUDGET = 2_000_000  # cells of all the boards tried while trimming
 
 class ProofKind(IntEnum):
     ONE_NUMBER = 1
-    TWO_NUMBERS = 2
-    CONTRADICTION = 3
+    TWO_NUMBERS = 2  # or a wall pattern, which takes its numbers two at a time
+    CONTRADICTION = 3  # or another pattern of three numbers
     GROUP = 4
     TOTAL = 5
 
@@ -40,15 +43,30 @@ class Proof:
     numbers: tuple[Position, ...]
     given: dict[Position, bool]  # cells that are shown as mines or were proven earlier; True for a mine
     contradiction: Contradiction | None = None
+    pattern: Pattern | None = None
 
     @property
     def cells(self) -> tuple[Position, ...]:
         return self.safe + self.mines
 
+    @property
+    def is_reduced(self) -> bool:
+        """Whether its pattern shows only once the known mines are taken off the numbers."""
+        return self.pattern not in (None, Pattern.BASIC, Pattern.COUNTING) and any(self.given.values())
 
-def prove(advice: Advice) -> Iterator[Proof]:
+    @property
+    def pattern_name(self) -> str | None:
+        return self.pattern and ("reduced " if self.is_reduced else "") + self.pattern
+
+    @property
+    def is_by_rule(self) -> bool:
+        """Whether the pattern's rule is the whole argument, as it is for walls, corners and 1>2<1."""
+        return len(self.numbers) > 2 and self.kind <= ProofKind.CONTRADICTION and not self.contradiction
+
+
+def prove(advice: Advice, shapes_first: bool = True) -> Iterator[Proof]:
     """Proofs of all the advice's certain cells, each after those that it rests on. Worked out on demand."""
-    return _Prover(advice).proofs()
+    return _Prover(advice).proofs(shapes_first)
 
 
 class _Prover:
@@ -56,11 +74,15 @@ class _Prover:
         self.board = advice.board
         self.frontier = Frontier(self.board)
         self.unproven = dict.fromkeys(advice.safe, False) | dict.fromkeys(advice.certain_mines, True)
-        # Numbers that are new to the first and to the second kind of proof, or have changed since.
-        self.singles, self.pairs = deque(self.frontier.around), deque(self.frontier.around)
+        # Each simple search, in the order of preference, with the numbers that have changed since it looked.
+        searches = self._by_one, self._by_shape, self._by_two, self._by_split_two
+        self.waiting = {search: deque(self.frontier.around) for search in searches}
         self.trim_budget = _TRIM_BUDGET
 
-    def proofs(self) -> Iterator[Proof]:
+    def proofs(self, shapes_first: bool) -> Iterator[Proof]:
+        for number in self.frontier.around if shapes_first else ():
+            if proof := self._by_pattern([patterns.match_shape(self.frontier, number)]):
+                yield self._settled(proof)
         yield from self._simple_proofs()
         for harder in (self._by_contradiction, self._by_group, self._by_total):
             if self.unproven:
@@ -69,45 +91,57 @@ class _Prover:
                     yield from self._simple_proofs()
 
     def _simple_proofs(self) -> Iterator[Proof]:
-        while self.unproven and (self.singles or self.pairs):
-            proof = (
-                self._by_one(self.singles.popleft()) if self.singles else self._by_two(self.pairs.popleft())
-            )
-            if proof:
+        while self.unproven and (search := next(filter(self.waiting.get, self.waiting), None)):
+            number = self.waiting[search].popleft()
+            if self.frontier.unknown(number) and (proof := search(number)):
                 yield self._settled(proof)
+                self.waiting[search].append(number)  # it may be part of another
 
     def _settled(self, proof: Proof) -> Proof:
         for cells, mine in ((proof.safe, False), (proof.mines, True)):
             for cell in cells:
                 self.frontier.known[cell] = mine
                 self.unproven.pop(cell, None)
-                self.singles += self.frontier.touching[cell]
-                self.pairs += self.frontier.touching[cell]
+                for numbers in self.waiting.values():
+                    numbers += self.frontier.touching[cell]
         return proof
 
     def _by_one(self, number: Position) -> Proof | None:
         cells, need = self.frontier.unknown(number), self.frontier.need(number)
-        if not cells or 0 < need < len(cells):
+        if 0 < need < len(cells):
             return None
         # A full number rests on its mines alone, a hungry one on its safe cells alone.
         given = {cell: mine for cell, mine in self._given([number]).items() if mine == (need == 0)}
         safe, mines = ((), tuple(cells)) if need else (tuple(cells), ())
-        return Proof(ProofKind.ONE_NUMBER, safe, mines, (number,), given)
+        return Proof(ProofKind.ONE_NUMBER, safe, mines, (number,), given, pattern=Pattern.BASIC)
+
+    def _by_shape(self, number: Position) -> Proof | None:
+        nearby = [number, *self.frontier.partners(number)]
+        return self._by_pattern(patterns.match_shape(self.frontier, each) for each in nearby)
+
+    def _by_split_two(self, number: Position) -> Proof | None:
+        nearby = [number, *self.frontier.partners(number)]
+        return self._by_pattern(patterns.match_split_two(self.frontier, each) for each in nearby)
+
+    def _by_pattern(self, matches: Iterable[Match | None]) -> Proof | None:
+        if not (match := next(filter(None, matches), None)):
+            return None
+        kind = ProofKind.TWO_NUMBERS if match.pattern in patterns.WALLS else ProofKind.CONTRADICTION
+        safe = tuple(cell for cell, mine in match.settled.items() if not mine)
+        mines = tuple(cell for cell, mine in match.settled.items() if mine)
+        return Proof(kind, safe, mines, match.numbers, self._given(match.numbers), pattern=match.pattern)
 
     def _by_two(self, number: Position) -> Proof | None:
         """If one's own cells just cover its extra need, they are mines, and the other's own are safe."""
         frontier = self.frontier
-        partners = {other for cell in frontier.unknown(number) for other in frontier.touching[cell]} - {
-            number
-        }
-        for partner in sorted(partners):
+        for partner in frontier.partners(number):
             for less, more in ((number, partner), (partner, number)):
                 of_less, of_more = frontier.unknown(less), frontier.unknown(more)
                 safe = tuple(cell for cell in of_less if cell not in of_more)
                 mines = tuple(cell for cell in of_more if cell not in of_less)
                 if (safe or mines) and frontier.need(more) - frontier.need(less) == len(mines):
-                    self.pairs.append(number)  # it may have other partners
-                    return Proof(ProofKind.TWO_NUMBERS, safe, mines, (less, more), self._given([less, more]))
+                    given, pattern = self._given([less, more]), patterns.name_pair(frontier, less, more)
+                    return Proof(ProofKind.TWO_NUMBERS, safe, mines, (less, more), given, pattern=pattern)
         return None
 
     def _by_contradiction(self) -> Iterator[Proof]:
@@ -192,5 +226,7 @@ class _Prover:
         numbers = tuple(numbers)
         safe = tuple(cell for cell in cells if not self.unproven[cell])
         mines = tuple(cell for cell in cells if self.unproven[cell])
-        given = dict(self.frontier.known) if kind == ProofKind.TOTAL else self._given(numbers)
-        return Proof(kind, safe, mines, numbers, given, contradiction)
+        if kind == ProofKind.TOTAL:
+            return Proof(kind, safe, mines, numbers, dict(self.frontier.known), pattern=Pattern.COUNTING)
+        pattern = patterns.name_contradiction(self.frontier, numbers) if contradiction else None
+        return Proof(kind, safe, mines, numbers, self._given(numbers), contradiction, pattern)

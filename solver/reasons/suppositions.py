@@ -61,6 +61,10 @@ class Frontier:
     def need(self, number: Position) -> int:
         return self.shows[number] - sum(self.known.get(cell, False) for cell in self.around[number])
 
+    def partners(self, number: Position) -> list[Position]:
+        """The other numbers that touch one of its cells in doubt."""
+        return sorted({other for cell in self.unknown(number) for other in self.touching[cell]} - {number})
+
     def contradict(self, cell: Position, mine: bool) -> Contradiction | None:
         """Follows single numbers from a supposition, to the first one that breaks."""
         trail: Trail = {}

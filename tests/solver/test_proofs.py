@@ -40,7 +40,7 @@ def check(board):
     for proof in proofs:
         assert proof.given.items() <= settled.items()
         assert proof.kind != ProofKind.TOTAL or board.source == Source.GIVEN
-        assert proof.kind > ProofKind.TWO_NUMBERS or len(proof.numbers) == proof.kind
+        assert proof.kind > ProofKind.TWO_NUMBERS or proof.is_by_rule or len(proof.numbers) == proof.kind
         total = board.mines if proof.kind == ProofKind.TOTAL else None
         for cell in proof.cells:
             assert cell not in settled
@@ -79,13 +79,16 @@ def test_proofs_hold_in_real_positions():
 
 
 def test_no_proof_is_harder_than_it_need_be():
-    """When a harder kind is used, no single number (and then no pair) can settle anything."""
+    """When a harder kind is used, no single number (and then no pair) can settle anything.
+
+    Walls and corners are exempt, since the largest pattern is wanted.
+    """
     for seed in range(120):
         board = random_board(seed)
         numbers = [cell for cell in np.ndindex(board.cells.shape) if board.cells[cell] <= 8]
         known = {cell: True for cell in np.ndindex(board.cells.shape) if board.cells[cell] == Cell.MINE}
         for proof in prove(advise(board, "safest")):
-            for group in itertools.combinations(numbers, min(proof.kind - 1, 2)):
+            for group in itertools.combinations(numbers, 0 if proof.is_by_rule else min(proof.kind - 1, 2)):
                 near = {cell for number in group for cell in board.neighbours(number) if board.covered[cell]}
                 for cell, mine in itertools.product(near - known.keys(), (False, True)):
                     assert possible(board, group, known | {cell: mine})

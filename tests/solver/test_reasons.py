@@ -31,8 +31,8 @@ def advice_on(rows, mines=None):
         ),
         (["1.1."], None, (0, 3), ProofKind.ONE_NUMBER, "already has its mine at row 1, column 2"),
         (["11.", "..."], None, (1, 2), ProofKind.TWO_NUMBERS, "the 1-1 pattern"),
-        (EXAMPLE, None, (3, 2), ProofKind.TWO_NUMBERS, "the 1-2 pattern"),
-        (["1..."], 1, (0, 3), ProofKind.TOTAL, "All the mines are accounted for"),
+        (EXAMPLE, None, (3, 2), ProofKind.TWO_NUMBERS, "By the 1-2-1 pattern"),
+        (["1..."], 1, (0, 3), ProofKind.TOTAL, "By mine counting: all the mines are accounted for"),
         (["1..."], 3, (0, 3), ProofKind.TOTAL, "2 of the 3 mines are left to find"),
         (
             [*["....."] * 3, "1...1"],
@@ -53,14 +53,10 @@ def test_sentences(rows, mines, cell, kind, words):
 
 
 def test_a_reason_leads_from_the_real_argument_to_the_cell_without_a_gap():
-    reason = explain(advice_on(EXAMPLE), (3, 0))
+    reason = explain(advice_on(["111", "..."]), (1, 1))
     conclusions = re.findall(r"so (.*?)\.", reason.text)
-    assert conclusions == [
-        "row 4, column 3 is a mine",
-        "row 4, column 2 and row 4, column 4 are safe",
-        "row 4, column 1 is a mine",
-    ]
-    assert reason.kind == ProofKind.TWO_NUMBERS
+    assert conclusions == ["row 2, column 3 is safe", "row 2, column 2 is a mine"]
+    assert (reason.kind, reason.pattern, set(reason.numbers)) == (2, "1-1", {(0, 0), (0, 1)})
 
 
 def test_every_sentence_tells_the_truth_about_the_cells_that_it_names():
@@ -86,22 +82,11 @@ def test_a_contradiction_names_the_supposition_and_the_number_that_breaks():
     for seed in range(150):
         advice = advise(random_board(seed), "safest")
         for proof, reason in zip(prove(advice), explain_all(advice), strict=True):
-            if proof.kind == ProofKind.CONTRADICTION:
+            if proof.contradiction:
                 seen += 1
-                assert reason.text.startswith(f"Suppose that {cell_name(proof.cells[0])} were")
+                assert f"suppose that {cell_name(proof.cells[0])} were" in reason.text.lower()
                 assert f"at {cell_name(proof.contradiction.broken)} would have too" in reason.text
     assert seen
-
-
-def test_a_pattern_is_named_after_other_digits_only_with_the_reduction_said():
-    reduced = 0
-    for seed in range(150):
-        for reason in explain_all(advise(random_board(seed), "safest")):
-            if pattern := re.search(r"the 1-(\d) pattern(.)", reason.text):
-                digits = sorted(re.findall(r"[Tt]he (\d) at", reason.text))
-                assert (digits == ["1", pattern[1]]) == (pattern[2] == ")")
-                reduced += "already touch are taken off" in reason.text
-    assert reduced
 
 
 def test_a_short_reason_gives_the_right_verdict_and_names_no_row():
@@ -139,6 +124,11 @@ def test_the_simplest_move_is_the_one_with_the_easiest_proof():
     advice = advice_on(["11...0", "......"])
     assert explain(advice).kind == ProofKind.TWO_NUMBERS
     assert explain(simplest_move(advice)).kind == ProofKind.ONE_NUMBER
+
+
+def test_the_move_is_the_safe_cell_nearest_to_the_last_click():
+    advice = advice_on(["11...0", "......"])
+    assert [simplest_move(advice, near).move.cell for near in ((1, 0), (1, 5))] == [(1, 2), (1, 5)]
 
 
 def test_a_guess_gives_its_risk_its_merit_and_whether_it_is_a_fifty_fifty():

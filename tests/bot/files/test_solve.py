@@ -58,7 +58,7 @@ def test_risks_without_a_total_are_not_exact(run):
 
 
 def test_explain_proves_every_certain_cell(run):
-    proofs = re.findall(r"^\d\. .*so (.*)", run("solve", "--explain", stdin=EXAMPLE).output, re.MULTILINE)
+    proofs = re.findall(r"^\d\. .*[Ss]o (.*)", run("solve", "--explain", stdin=EXAMPLE).output, re.MULTILINE)
     assert sorted(re.findall(r"row 4, column (\d)", " ".join(proofs))) == list("1234")
     assert len(run("solve", "--explain", "--json", stdin=EXAMPLE).records[0]["proofs"]) == len(proofs)
 
