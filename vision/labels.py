@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from solver.board import Board, BoardError, Cell, Position, State, cell_name, positions
+from solver.board import Board, BoardError, Cell, Position, Source, State, cell_name, positions
 from vision.errors import VisionError
 from vision.files import write_file
 from vision.grid import Picture
@@ -107,7 +107,11 @@ def judge(label: Label, board: Board, state: State) -> Comparison:
         faults[f"state: read {state}, labelled {label.state}"] = state in _ENDINGS and not (
             state is State.OVER and label.state in _ENDINGS
         )
-    if None not in (board.mines, truth.mines) and board.mines != truth.mines:
+    if (
+        board.source != Source.ASSUMED
+        and None not in (board.mines, truth.mines)
+        and board.mines != truth.mines
+    ):
         faults[f"mine total: read {board.mines}, labelled {truth.mines}"] = True
     read, labelled, cells = board.rows, truth.rows, []
     if label.state not in _ENDINGS:

@@ -14,7 +14,7 @@ from vision.decode.rules import deduce, is_possible
 from vision.grid import Box, Picture
 from vision.panel import Counter, Panel, read_counter, total_from
 from vision.panel.counter import lit_counters
-from vision.panel.total import single_out
+from vision.panel.total import Total, choose_total
 from vision.panel.words import ending_in
 from vision.thresholds import FEW_HIDDEN, UNREADABLE_SCORE
 
@@ -34,8 +34,8 @@ def with_panel(
     if mines is not None:
         board = board.with_total(mines, Source.GIVEN)
     elif reading.confirmed and not reading.open_sides:  # flags out of view have moved the counter
-        counter, total = _total(picture, reading, counter, panel)
-        board = board.with_total(total, Source.READ)
+        counter, total, source = _total(picture, reading, counter, panel)
+        board = board.with_total(total, source)
     # Where no mine shows, the total may settle a win.
     if state is state_of(reading.board) and not reading.open_sides:
         state = state_of(board)
@@ -51,9 +51,7 @@ def _by_words(state: State, said: State | None) -> State:
     return State.LOST if said is State.OVER and state is not State.PLAYING else said or state
 
 
-def _total(
-    picture: Picture, reading: Reading, counter: Counter | None, panel: Panel
-) -> tuple[Counter | None, int | None]:
+def _total(picture: Picture, reading: Reading, counter: Counter | None, panel: Panel) -> Total:
     board = reading.board
 
     def allows(total: int) -> bool:
@@ -62,22 +60,32 @@ def _total(
         )
 
     unflagged = _unflagged(picture, reading)
-    levels = [level[:2] for level in reading.skin.habits.levels] if reading.skin else []
+    levels = {level[:2]: level[2] for level in reading.skin.habits.levels} if reading.skin else {}
+    found = None
     # A clone may swap the two displays, so a skin's place for its counter counts only at its own sizes.
     if counter and ((board.width, board.height) in levels or len(lit_counters(picture, reading.grid)) < 2):
         total = total_from(counter, board, unflagged)
-        return counter, total if total and allows(total) else None
-    if np.count_nonzero(board.cells >= MINE) == unflagged:
-        return single_out(panel.numbers, board, allows) or (counter, None)
-    if (reading.skin and not reading.skin.learned) or board.opened.any():
-        return counter, None
-    # Marks on a fresh board may be flags or not, so only "3/10" will do, which vouches for itself.
-    fractions = [number for number in panel.numbers if number.counter.total and number.counts_mines]
-    return single_out(fractions, board, allows) or (counter, None)
+        found = Total(counter, total, Source.READ) if total and allows(total) else None
+    elif np.count_nonzero(board.cells >= MINE) == unflagged:
+        found = choose_total(panel.numbers, board, allows)
+    elif (not reading.skin or reading.skin.learned) and not board.opened.any():
+        # Marks on a fresh board may be flags or not, so only "3/10" will do, which vouches for itself.
+        fractions = [number for number in panel.numbers if number.counter.total and number.counts_mines]
+        found = choose_total(fractions, board, allows)
+    if not found or not found.mines or not found.counter:
+        return Total(counter)
+    # A cell under the pointer may hide a flag, unless the skin's own level has just this many mines.
+    unseen = np.count_nonzero((board.cells == UNREADABLE) & ~deduce(board.cells)[1])
+    level = levels.get((board.width, board.height), 0)
+    if found.counter.total is None and unseen and found.mines != level:
+        return Total(
+            found.counter, level if 0 < level - found.mines <= unseen else found.mines, Source.ASSUMED
+        )
+    return found
 
 
 def _unflagged(picture: Picture, reading: Reading) -> int:
-    """How many unreadable cells plainly hide no flag: a lit cell, one under the pointer, one proven safe."""
+    """How many unreadable cells seem to hide no flag: a lit cell, one under the pointer, one proven safe."""
     unread = reading.board.cells == UNREADABLE
     if not 0 < np.count_nonzero(unread) <= FEW_HIDDEN:
         return 0

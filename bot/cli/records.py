@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from bot.events import Outcome
-from solver import Advice
+from solver import Advice, Board
 from vision import Reading
 
 
@@ -24,11 +24,15 @@ def outcome_record(outcome: Outcome) -> dict[str, object]:
     }
 
 
+def _known_total(board: Board) -> int | None:
+    return None if board.source == "assumed" else board.mines
+
+
 def label_record(reading: Reading) -> dict[str, object]:
     board = reading.board
     return {
         "state": str(reading.state),
-        "mines": board.mines,
+        "mines": _known_total(board),
         "grid": list(reading.grid.box),
         "rows": board.rows,
     }
@@ -43,6 +47,8 @@ def advice_record(advice: Advice) -> dict[str, object]:
         if advice.move.win_chance is not None:
             move["win_chance"] = advice.move.win_chance
     return {
+        "mines": _known_total(advice.board),
+        "mines_source": str(advice.board.source),
         "safe": [list(cell) for cell in advice.safe],
         "certain_mines": [list(cell) for cell in advice.certain_mines],
         "probabilities": [

@@ -35,9 +35,7 @@ def summary(path: Path, board: Board, reading: Reading | None) -> Text:
     if board.mines is None:
         facts.append("mine total unknown")
     else:
-        facts.append(
-            count(board.mines, "mine") + (" (assumed from the size)" if board.source == "assumed" else "")
-        )
+        facts.append(count(board.mines, "mine") + (" (assumed)" if board.source == "assumed" else ""))
     if reading:
         facts += [reading.state, f"skin {reading.skin.name}" if reading.skin else "no skin"]
     return Text(("" if path == STANDARD_INPUT else f"{path}: ") + ", ".join(facts), "bold")

@@ -60,6 +60,7 @@ def totals_read():
         table = load_table(label_path(each.path))
         shown = table.get("mines_shown", table["counter"] is not None) and table["mines"] is not None
         if shown and table["state"] in ("fresh", "playing"):
-            total = find_board(each.picture).board.mines
-            counts["right" if total == table["mines"] else "wrong" if total else "none"] += 1
+            board = find_board(each.picture).board
+            right = "right" if board.mines == table["mines"] else "wrong"
+            counts[{"read": right, "assumed": f"assumed {right}", "none": "none"}[board.source]] += 1
     return counts

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from solver import Cell, State
+from solver import Board, Cell, State, advise
 from tests import needs
 from tests.vision.corpus import comparison_of, labelled, named, own, samples, totals_read
 from tests.vision.invented import invent, random_position
@@ -288,17 +288,53 @@ def test_a_banner_hides_cells_and_not_the_grid(clone):
     assert judge(Label(board, State.PLAYING), reading.board, reading.state).result == CheckResult.MISS
 
 
-def test_a_cell_under_the_pointer_does_not_cost_the_total():
-    sample = own("practice-playing")
-    picture, clean = sample.picture, read_board(sample.picture)
-    box = clean.grid.cell_box(tuple(np.argwhere(clean.board.cells == Cell.COVERED)[-1]))
+def point_at(picture, box):
     arrow = np.array([(0, 0), (0, 16), (4, 12), (7, 19), (9, 18), (7, 12), (12, 12)]) * box.height // 22
     arrow += (box.x + box.width // 3, box.y + 2)
     cv2.fillPoly(picture, [arrow], (255, 255, 255))
     cv2.polylines(picture, [arrow], True, (0, 0, 0))
+
+
+def test_a_cell_under_the_pointer_does_not_cost_the_total():
+    sample = own("practice-playing")
+    picture, clean = sample.picture, read_board(sample.picture)
+    point_at(picture, clean.grid.cell_box(tuple(np.argwhere(clean.board.cells == Cell.COVERED)[-1])))
     reading = read_board(picture)
     assert np.count_nonzero(reading.hidden) == 1
     assert reading.board.mines == sample.label.board.mines
+
+
+def test_a_flag_under_the_pointer_gives_no_false_total():
+    sample = own("practice-playing")
+    picture, clean = sample.picture, read_board(sample.picture)
+    flag, covered = (
+        clean.grid.cell_box(tuple(np.argwhere(clean.board.cells == kind)[-1]))
+        for kind in (Cell.FLAG, Cell.COVERED)
+    )
+    picture[flag.slices] = picture[covered.slices]
+    point_at(picture, flag)
+    board = read_board(picture).board
+    assert board.source == "assumed" or board.mines == sample.label.board.mines
+
+
+def test_a_number_that_may_stand_still_proves_nothing():
+    board = read_board(named("tricky", "twelve-mines").picture).board
+    advice = advise(board)
+    assert board.source == "assumed"
+    assert not {(0, 7), (0, 8), (1, 8)} & set(advice.safe)
+
+
+@pytest.mark.parametrize(("field", "source"), [(False, "read"), (True, "assumed")])
+def test_a_setting_is_only_a_likely_total(clone, field, source):
+    look, board, _ = clone
+    picture = look.draw(Board(np.full_like(board.cells, Cell.COVERED)))
+    picture = cv2.copyMakeBorder(picture, 60, 0, 0, 0, cv2.BORDER_CONSTANT, value=(225, 225, 225))
+    if field:
+        picture[14:46, 112:200] = 255
+    for x, words in ((30, "Mines:"), (120, "16")):
+        cv2.putText(picture, words, (x, 38), cv2.FONT_HERSHEY_SIMPLEX, 0.7, (0, 0, 0), 1, cv2.LINE_AA)
+    found = read_board(picture).board
+    assert (found.mines, found.source) == (16, source)
 
 
 def test_a_frame_of_another_size_is_all_hidden():

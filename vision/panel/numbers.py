@@ -6,7 +6,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from vision.grid import Box
+import cv2
+import numpy as np
+
+from vision.grid import Box, Picture
 from vision.panel.counter import Counter
 from vision.panel.icons import Icon
 from vision.panel.ocr import Text
@@ -27,6 +30,8 @@ class Number:
     by_icon: bool = False
     beside_face: bool = False
     """It stands where the classic game has its counter and its timer, and so is one of the two."""
+    is_setting: bool = False
+    """It stands in a field or among the choices for the next game, so it need not be true of this one."""
 
     @property
     def counts_mines(self) -> bool:
@@ -37,7 +42,7 @@ class Number:
         return says(self.label, "other")
 
 
-def find_numbers(texts: list[Text], icons: list[Icon]) -> Iterator[Number]:
+def find_numbers(picture: Picture, texts: list[Text], icons: list[Icon]) -> Iterator[Number]:
     parts = [piece for text in texts for piece in pieces(text)]
     for part in parts:
         matches = list(_NUMBER.finditer(part.words))
@@ -50,10 +55,35 @@ def find_numbers(texts: list[Text], icons: list[Icon]) -> Iterator[Number]:
             follows = at == len(matches) - 1 and ":" not in after
             words = [before, after * follows, _neighbour(box, parts)]
             if label := next((each for each in words if _is_label(each)), ""):
-                yield Number(counter, label)
+                chosen = _is_choice(part, parts) or (_in_field(picture, box) and not says(label, "left"))
+                yield Number(counter, label, is_setting=chosen)
             elif not any(sum(map(str.isalpha, each)) > 2 for each in words[:2]):
                 icon = _icon_beside(box, icons)
                 yield Number(counter, _ICON_LABELS[icon.kind] if icon else "", by_icon=icon is not None)
+
+
+def _is_choice(text: Text, texts: list[Text]) -> bool:
+    """Whether it names a level, as in "Easy (10 mines)", or stands by the settings for a board's size."""
+    if says(text.words, "left"):
+        return False
+    level = any(says(text.words, kind) for kind in ("easy", "medium", "hard")) and "(" in text.words
+    sizes = [other.box for other in texts if says(other.words, "settings")]
+    return level or any(_level(box, text.box) or box.gap_to(text.box) < 3 * text.box.height for box in sizes)
+
+
+def _in_field(picture: Picture, number: Box) -> bool:
+    """Whether the number has a small box to itself that is white, or that has room for typing more."""
+    near = number.grown(8 * number.height).within(Box(0, 0, picture.shape[1], picture.shape[0]))
+    part, inner = picture[near.slices], number.shifted(-near.x, -near.y)
+    if not part[inner.slices].size:
+        return False
+    ground = np.median(part[inner.slices], axis=(0, 1))
+    patches = cv2.connectedComponents(cv2.inRange(part, ground - 8, ground + 8), connectivity=4)[1]
+    own = np.bincount(patches[inner.slices].ravel(), minlength=2)[1:].argmax() + 1
+    field = Box(*cv2.boundingRect((patches == own).view(np.uint8)))
+    before, after = inner.x - field.x, field.right - inner.right
+    alone = field.height < 2.5 * number.height and field.width < 14 * number.height
+    return alone and before < 2 * number.height and (ground.min() > 245 or after > before + number.height)
 
 
 def _is_label(words: str) -> bool:

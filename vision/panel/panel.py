@@ -84,7 +84,7 @@ class Panel:
             beside = icon._replace(x=icon.right + 1, width=2 * icon.height).grown(1).within(self.area)
             if all(text.box.gap_to(beside) for text in texts) and beside.gap_to(self.grid.box):
                 texts += ocr.read_number(self.picture, beside)
-        written = find_numbers(texts, self.icons)
+        written = find_numbers(self.picture, texts, self.icons)
         others = [each for each in written if all(each.counter.box.gap_to(one.counter.box) for one in lit)]
         face = self.face
         level = [

@@ -1,12 +1,13 @@
-"""Which of the numbers round an unfamiliar board gives its mine total. A wrong total is worse than none."""
+"""Which of the numbers round an unfamiliar board gives its mine total, and whether that is certain."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from solver.board import Board
+from solver.board import Board, Source
 from vision.cells.masks import FLAG
 from vision.panel.counter import Counter
 from vision.panel.numbers import Number
@@ -14,45 +15,62 @@ from vision.panel.words import says
 
 USUAL_LEVELS = {(8, 8): 10, (9, 9): 10, (8, 10): 10, (16, 16): 40, (14, 18): 40, (16, 30): 99, (20, 24): 99}
 LEAST_DENSITY, MOST_DENSITY = 0.04, 0.5
+USUAL_DENSITY = 0.09, 0.27
+"""Of two bare numbers, one that gives such a share of mines is the counter if the other does not."""
 
 
-def single_out(
-    numbers: list[Number], board: Board, allows: Callable[[int], bool]
-) -> tuple[Counter, int] | None:
-    """The counter and the total, if the evidence leaves exactly one that the board `allows`."""
-    flags = int(np.count_nonzero(board.cells == FLAG))
-    labelled = [number for number in numbers if number.counts_mines]
-    worded = [number for number in labelled if not number.by_icon]
+class Total(NamedTuple):
+    counter: Counter | None
+    mines: int | None = None
+    source: Source = Source.NONE
+
+
+def choose_total(numbers: list[Number], board: Board, allows: Callable[[int], bool]) -> Total | None:
+    """The total is read if just one that the board `allows` fits. Of several, the likeliest is assumed."""
+    flags, size = int(np.count_nonzero(board.cells == FLAG)), board.cells.size
+    usual = USUAL_LEVELS.get((min(board.cells.shape), max(board.cells.shape)))
+    counts = [number for number in numbers if number.counts_mines and not number.is_setting]
+    settings = [number for number in numbers if number.counts_mines and number.is_setting]
     bare = [number for number in numbers if not number.label and (number.counter.total or number.beside_face)]
-    for candidates in (worded, labelled, bare):
-        totals = {
-            total: number.counter
+    bare.sort(key=lambda number: number.counter.box.x)  # the classic game has its counter on the left
+    # Where the flags have a count of their own, the number of mines may well stand still.
+    tallied = any(says(number.label, "flags") and number.counter.value == flags for number in counts)
+    for candidates in (counts, bare, settings):
+        fitting = [
+            {
+                total: number.counter
+                for total in _totals(number, flags, tallied or number.counter.value == usual)
+                if LEAST_DENSITY <= total / size <= MOST_DENSITY and allows(total)
+            }
             for number in candidates
-            for total in _totals(number, flags)
-            if LEAST_DENSITY <= total / board.cells.size <= MOST_DENSITY and allows(total)
-        }
-        usual = USUAL_LEVELS.get((min(board.cells.shape), max(board.cells.shape)))
-        likely = [usual] if usual in totals else list(totals)
-        if len(likely) > 1 and len(set(totals.values())) == 1:
-            # One number that may count down or stand still: games deal round totals.
-            likely = [total for total in likely if total % 5 == 0]
-        if len(likely) == 1 and likely[0]:
-            return totals[likely[0]], likely[0]
-        if totals:
-            break
+        ]
+        totals = {total: counter for each in fitting for total, counter in each.items()}
+        if not totals:
+            continue
+        if candidates is bare:
+            left = [total for total in totals if USUAL_DENSITY[0] < total / size < USUAL_DENSITY[1]]
+            left = left[:1] if left[:1] == [usual] else left
+        else:
+            left = [total for total in totals if all(total in each for each in fitting if each)]
+        left = left or list(totals)
+        likeliest = max(left, key=lambda total: (total == usual, candidates is not bare and total % 5 == 0))
+        known = len(left) == 1 and candidates is not settings
+        return Total(totals[likeliest], likeliest, Source.READ if known else Source.ASSUMED)
     return None
 
 
-def _totals(number: Number, flags: int) -> set[int]:
+def _totals(number: Number, flags: int, may_stand_still: bool) -> list[int]:
     """The totals that this number may stand for."""
     value, total = number.counter.value, number.counter.total
     if total is not None:
-        return {total} if value in (flags, total - flags) else set()
+        return [total] if value in (flags, total - flags) else []
+    if number.is_setting:
+        return [value]
     if says(number.label, "left") or not number.label:
-        return {value + flags}
+        return [value + flags]
     if says(number.label, "flags"):  # as many as lie on the board may just be counting them
-        return set() if value == flags else {value + flags}
-    return {value, value + flags}
+        return [] if value == flags else [value + flags]
+    return [value + flags, value] if may_stand_still or not number.by_icon else [value + flags]
 
 
 def total_by_flag(before: list[Counter], after: list[Counter], flags: int) -> int | None:

@@ -104,7 +104,8 @@ def _is_taken(picture: Path) -> bool:
 def _report(path: Path, reading: Reading, form: str | None, out: Output) -> None:
     for note in reading.notes:
         out.say(f"{path}: {note}")
-    out.record({"file": str(path), "skin": reading.skin and reading.skin.name, **label_record(reading)})
+    record = {"file": str(path), "skin": reading.skin and reading.skin.name, **label_record(reading)}
+    out.record(record | {"mines_source": str(reading.board.source), "start": reading.start})
     if form == "mine":
         out.show(to_mine(reading.board).rstrip())
         return

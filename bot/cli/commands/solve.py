@@ -51,7 +51,7 @@ def _solve(path: Path, skins: list[Skin], args: argparse.Namespace, out: Output)
         out.say(f"Saved {args.out}")
     if out.as_json:
         if advice.board.source == "assumed":
-            out.say(f"{path}: the total of {advice.board.mines} mines is assumed from the size.")
+            out.say(f"{path}: the total of {advice.board.mines} mines is only assumed.")
         explained = {"proofs": [{"text": p.text, "cells": p.cells, "pattern": p.pattern} for p in proofs]}
         out.record({"file": str(path), **advice_record(advice), **(explained if args.explain else {})})
         return

@@ -39,7 +39,9 @@ def test_json(run):
         "skin": "classic",
         "state": "playing",
         "mines": 40,
+        "mines_source": "read",
         "rows": LABEL["rows"],
+        "start": None,
     }
 
 

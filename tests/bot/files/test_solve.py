@@ -26,6 +26,8 @@ def test_json(run):
     assert "row 4, column 2 is safe" in record["move"].pop("reason")
     assert record == {
         "file": "é.mine",
+        "mines": 2,
+        "mines_source": "given",
         "safe": [[3, 1], [3, 3]],
         "certain_mines": [[3, 0], [3, 2]],
         "probabilities": [[None] * 4] * 3 + [[1, 0, 1, 0]],
@@ -83,7 +85,7 @@ def test_a_text_board_is_drawn_too(run):
 
 def test_an_assumed_total_is_said_to_be(run):
     save_picture("crop.png", load_picture(PLAYING)[LABEL["grid"][1] - 6 :])
-    assert "40 mines (assumed from the size)" in run("solve", "crop.png").output
+    assert "40 mines (assumed)" in run("solve", "crop.png").output
     assert "assumed" in run("solve", "crop.png", "--json").messages
     assert "assumed" not in run("solve", "crop.png", "--mines", 40).output
 
