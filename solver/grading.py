@@ -27,6 +27,8 @@ class Grade(StrEnum):
     """A guess while a safe cell could be proven."""
     BLUNDER = "blunder"
     """A proven mine."""
+    WRONG_FLAG = "wrong flag"
+    """No move, but a flag on a safe cell."""
 
     @property
     def rank(self) -> int:
@@ -39,7 +41,7 @@ class Grade(StrEnum):
 
     @property
     def is_mistake(self) -> bool:
-        return self in (Grade.POOR, Grade.NEEDLESS, Grade.BLUNDER)
+        return self in (Grade.POOR, Grade.NEEDLESS, Grade.BLUNDER, Grade.WRONG_FLAG)
 
 
 @dataclass(frozen=True)

@@ -68,12 +68,12 @@ class Scorekeeper:
         self._sheet, self._recording = None, False
         sheet.end(result, seen, hit)
         try:
-            review = review_game(sheet.played())
+            review = review_game(game := sheet.played())
         except ImpossibleBoard:
             self._tell(Said(f"The game is {result}. It was misread, so it cannot be graded."))
             return
         if review.steps or frames:
-            self._tell(Graded(one_line(review), review.game))
+            self._tell(Graded(one_line(review), game))
 
     def _record(self, recorder: Recorder, first: bool) -> None:
         assert self._sheet

@@ -184,11 +184,16 @@ def _replay(parser: argparse.ArgumentParser) -> None:
 
 
 def _review(parser: argparse.ArgumentParser) -> None:
-    """Grade the moves of a recorded game or a replay file."""
+    """Grade the moves of your coached games, a recording or a replay file."""
     parser.add_argument(
-        "paths", nargs="+", metavar="PATH", help="folders from `play --record`, or avf, rmv, mvf or evf files"
+        "paths",
+        nargs="*",
+        metavar="PATH",
+        help="folders from `play --record`, or avf, rmv, mvf or evf files; with none, your coached games",
     )
-    parser.add_argument("--out", type=page_name, metavar="HTML", help="save a page to step through the game")
+    parser.add_argument(
+        "--out", type=page_name, metavar="HTML", help="save a page with the games and their drills"
+    )
     add_json(parser)
 
 

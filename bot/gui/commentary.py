@@ -56,9 +56,9 @@ class Commentary:
         advice, cell = click.advice, click.cell
         if advice is not self._advice:
             self._advice = advice
-            self._sheet.position(advice.board)
+            self._sheet.position(advice.board, time=time.perf_counter())
         opens = click.gesture not in (Gesture.RIGHT, Gesture.CTRL_CLICK)
-        self._sheet.click(cell, opens)
+        self._sheet.click(cell, opens, time.perf_counter())
         if not (opens and advice.board.covered[cell]):
             return
         if cell in advice.safe and not self._slow:

@@ -42,6 +42,11 @@ def new_folder(parent: Path, stem: str) -> Path:
     raise AssertionError
 
 
+def _time(at: float | None = None) -> float:
+    """Seconds on a clock with no fixed start, so only the differences within a game mean anything."""
+    return round(time.perf_counter() if at is None else at, 3)
+
+
 class Recorder:
     """Writes a folder for each game, as it goes, so that a crash loses nothing."""
 
@@ -70,14 +75,26 @@ class Recorder:
             case Outcome():
                 self.end(event.result)
 
-    def position(self, board: Board, pointer: Position | None = None) -> None:
-        """`pointer` is the cell that a person's mouse was on."""
-        self._log(event="position", rows=board.rows, mines=board.mines, source=board.source, pointer=pointer)
+    def position(self, board: Board, pointer: Position | None = None, at: float | None = None) -> None:
+        """`pointer` is the cell that a person's mouse was on, and `at` the time if that is not now."""
+        self._log(
+            event="position", rows=board.rows, mines=board.mines, source=board.source, pointer=pointer,
+            time=_time(at),
+        )  # fmt: skip
 
-    def end(self, result: Result, seen: Board | None = None, hit: Position | None = None) -> None:
+    def end(
+        self,
+        result: Result,
+        seen: Board | None = None,
+        hit: Position | None = None,
+        pointer: Position | None = None,
+        at: float | None = None,
+    ) -> None:
         """`seen` is how the ending was read, and `hit` the mine that a person set off."""
         if self._game:
-            self._log(event="end", result=result, rows=seen and seen.rows, hit=hit)
+            self._log(
+                event="end", result=result, rows=seen and seen.rows, hit=hit, pointer=pointer, time=_time(at)
+            )
         self._game = self._advice = None
 
     def _found(self, picture: Picture, reading: Reading, area: Box) -> None:
@@ -98,7 +115,7 @@ class Recorder:
         if click.advice is not self._advice:
             self._advice = click.advice
             self.position(click.advice.board)
-        self._log(event="click", cell=click.cell, gesture=click.gesture)
+        self._log(event="click", cell=click.cell, gesture=click.gesture, time=_time())
 
     def _save(self, picture: Picture) -> str:
         assert self._game

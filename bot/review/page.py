@@ -3,80 +3,55 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib import resources
 
-import numpy as np
-from numpy.typing import NDArray
-
-from bot.review import words
-from bot.review.review import Review, Step
-from solver import Advice, Board
-from solver.board import SYMBOLS, Cell
-from solver.grading import Grade
-from solver.reasons import explain, percent
-from vision.draw import RISK_SCALE, figure, risk_cells
-
-Codes = NDArray[np.object_]
-"""For each cell, its symbol and then its mark: `s` safe, `m` a mine, or its risk in percent."""
+from bot.review import progress, words
+from bot.review.graded import Review, Step
+from vision.draw import RISK_SCALE
 
 
-def review_page(reviews: Mapping[str, Review]) -> str:
-    data = {"scale": RISK_SCALE, "games": [_game(name, review) for name, review in reviews.items()]}
+def review_page(reviews: Mapping[str, Review], left_out: Sequence[str] = (), start: str | None = None) -> str:
+    """`left_out` says why each other file failed. The page opens on the game `start`, or on the overview."""
+    games = list(reviews.values())
+    data = {
+        "scale": RISK_SCALE,
+        "games": [_game(name, review) for name, review in reviews.items()],
+        "leftOut": [words.printable(why) for why in left_out],
+        "start": list(reviews).index(start) if start and start in reviews else None,
+        "score": progress.score(games),
+        "trend": progress.trend(games),
+        "usualSize": progress.usual_size(games),
+        "gameColumns": progress.GAME_COLUMNS,
+        "topics": [progress.TOPIC_COLUMNS, *progress.topic_rows(games)],
+    }
     # Inside a script element, only `<` can begin anything that a browser acts on.
     text = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
-    return resources.files(__package__).joinpath("page.html").read_text("utf-8").replace("{{data}}", text)
+    files = resources.files(__package__)
+    page = files.joinpath("page.html").read_text("utf-8")
+    for part in ("page.css", "page.js"):
+        page = page.replace(f"{{{{{part}}}}}", files.joinpath(part).read_text("utf-8"))
+    return page.replace("{{data}}", text)
 
 
 def _game(name: str, review: Review) -> dict[str, object]:
-    last = review.game.last
-    codes = [*(_marked(step.advice) for step in review.steps), _plain(last)]
-    changes = map(_changes, [np.full(last.cells.shape, ""), *codes], codes)
+    pauses = review.pauses
     return {
-        "name": words.printable(name),
-        "heading": words.heading(review),
-        "result": review.game.result,
-        "verdict": words.verdict(review),
+        "row": progress.game_row(name, review),
+        "heading": review.heading,
+        "outcome": review.loss or review.result,
+        "verdict": review.verdict,
         "tally": words.tally(review),
         "figures": words.figures(review),
-        "size": [last.width, last.height],
-        "moves": [_move(step) for step in review.steps],
-        "changes": list(changes),
+        "size": review.size,
+        "moves": len(review.moves),
+        "mistakeRate": progress.mistake_rate([review]),
+        "speed": review.three_bv_s,
+        "steps": [_step(step, step in pauses) for step in review.steps],
+        "ending": review.ending,
     }
 
 
-def _move(step: Step) -> dict[str, object]:
-    move, advice = step.move, step.advice
-    about = move.cell if move.grade in (Grade.PROVEN, Grade.BLUNDER) else move.best
-    reason = None if advice.board.covered.all() else explain(advice, about)
-    others = risk_cells(advice)[1]
-    return {
-        "cell": move.cell,
-        "best": move.best,
-        "grade": move.grade,
-        "risk": move.risk,
-        "fatal": step.fatal,
-        "comment": words.comment(step),
-        "reason": reason and reason.text,
-        "cited": reason.cells if reason else [],
-        "others": percent(float(advice.probabilities[others].mean())) if others.any() else None,
-    }
-
-
-def _plain(board: Board) -> Codes:
-    cells = np.where(board.cells == Cell.UNREADABLE, Cell.COVERED, board.cells)
-    return np.array(list(SYMBOLS), object)[cells]
-
-
-def _marked(advice: Advice) -> Codes:
-    codes, beside_numbers = _plain(advice.board), risk_cells(advice)[0]
-    codes[beside_numbers] += np.array([figure(risk) for risk in advice.probabilities[beside_numbers]], object)
-    for mark, cells in (("s", advice.safe), ("m", advice.certain_mines)):
-        for cell in cells:
-            codes[cell] += mark
-    return codes
-
-
-def _changes(before: Codes, after: Codes) -> dict[int, str]:
-    """Only what differs from the move before is kept, or a long game would take many megabytes."""
-    return {int(index): str(after.flat[index]) for index in np.flatnonzero(before != after)}
+def _step(step: Step, is_pause: bool) -> dict[str, object]:
+    pause = words.pause(step) if is_pause else ""
+    return vars(step) | {"mistake": step.grade.is_mistake, "topic": step.topic, "pause": pause}

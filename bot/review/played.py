@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from bot.events import Result
 from bot.watch.masks import Mask
@@ -11,13 +11,20 @@ from solver.board import Board, Position
 
 @dataclass(frozen=True, eq=False)
 class Turn:
-    """Cells that opened together. Unless it is a `chord`, the click went to one of them, unknown which."""
+    """Cells that opened together, or a cell that was flagged.
+
+    Unless it is a chord, the click went to one of the cells, and it is unknown which.
+    """
 
     board: Board
     """Before the turn."""
     cells: tuple[Position, ...]
     """The likeliest first."""
-    chord: bool = False
+    time: float | None = None
+    """Seconds on the game's clock."""
+    chord: Position | None = None
+    """The number that was chorded on."""
+    flag: bool = False
     in_order: bool = True
     """False if it took several clicks between two frames, whose order is unknown."""
     fatal: bool = False
@@ -35,7 +42,6 @@ class PlayedGame:
     """None if the game was joined after its start."""
     all_clicks_seen: bool = True
     """A picture does not show a click that changed nothing."""
-    flags: list[Position] = field(default_factory=list)
-    """Every cell that was flagged at some time."""
-    player: str = ""
     seconds: float | None = None
+    """From the first click, or from when the game was joined."""
+    player: str = ""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +17,13 @@ from solver.board import Board, Position, Source
 
 
 def load_recording(folder: Path) -> PlayedGame:
-    sheet, frame, ending = Scoresheet(), None, None
+    sheet = Scoresheet()
+    frame = result = hit = pointer = ended = None
     lines = (folder / LOG).read_bytes().splitlines(keepends=True)
     for number, line in enumerate(lines, 1):
         try:
             entry = json.loads(line)
+            time = _time(entry.get("time"))
             match entry["event"]:
                 case "found" if entry["format"] > FORMAT:
                     raise BotError(f"{folder} was recorded by a later release. Upgrade to review it.")
@@ -29,12 +32,14 @@ def load_recording(folder: Path) -> PlayedGame:
                 case "position":
                     total = None if entry["mines"] is None else int(entry["mines"])
                     board = _board(entry, sheet).with_total(total, Source(entry["source"]))
-                    sheet.position(board, entry.get("pointer") and _cell(entry["pointer"], board))
+                    sheet.position(board, entry.get("pointer") and _cell(entry["pointer"], board), time)
                 case "click":
                     opens = entry["gesture"] not in (Gesture.RIGHT, Gesture.CTRL_CLICK)
-                    sheet.click(_cell(entry["cell"], sheet.boards[-1]), opens)
+                    sheet.click(_cell(entry["cell"], sheet.boards[-1]), opens, time)
                 case "end":
-                    ending = Result(entry["result"]), entry["hit"] and _cell(entry["hit"], sheet.boards[-1])
+                    pairs = entry["hit"], entry.get("pointer")
+                    hit, pointer = (pair and _cell(pair, sheet.boards[-1]) for pair in pairs)
+                    result, ended = Result(entry["result"]), time
                     frame = _board(entry, sheet) if entry["rows"] else frame
         except (ValueError, LookupError, TypeError, OverflowError) as error:
             if number == len(lines) and not line.endswith(b"\n"):
@@ -42,9 +47,14 @@ def load_recording(folder: Path) -> PlayedGame:
             raise BotError(f"Line {number} of {folder / LOG} is damaged: {error}") from error
     if not sheet.boards:
         raise BotError(f"{folder} holds no move to review.")
-    result, hit = ending or (None, None)
-    sheet.end(result, frame or sheet.boards[-1], hit)
+    sheet.end(result, frame or sheet.boards[-1], hit, pointer, ended)
     return sheet.played()
+
+
+def _time(value: float | None) -> float | None:
+    if value is not None and not math.isfinite(value):
+        raise ValueError(f"{value} is no time")
+    return value
 
 
 def _board(entry: dict[str, Any], sheet: Scoresheet) -> Board:

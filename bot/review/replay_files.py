@@ -58,20 +58,20 @@ def _unpack(kind: str, data: bytes) -> Any:
 def _played(replay: dict[str, Any]) -> PlayedGame:
     layout = np.array(replay["layout"])
     board = Board(np.full(layout.shape, COVERED), int(layout.sum()))
-    turns, flagged = [], np.zeros_like(layout)
-    for (row, column), packed in replay["changes"]:
+    turns = []
+    for (row, column), time, packed in replay["changes"]:
         shown = np.frombuffer(bytes.fromhex(packed), np.int8).reshape(layout.shape)
         cell = min(row, board.height - 1), min(column, board.width - 1)
         opened = (shown < UNKNOWN_NUMBER) & ~board.opened
-        aimed_at = (
-            beside(mask_of([cell], layout.shape)) if board.opened[cell] else mask_of([cell], layout.shape)
-        )
+        chord, clicked = cell if board.opened[cell] else None, mask_of([cell], layout.shape)
+        aimed_at = beside(clicked) if chord else clicked
         hit = (shown == _EXPLODED) & aimed_at
         if cells := positions(hit) or positions(opened & aimed_at):
-            turns.append(Turn(board, tuple(cells), chord=True, fatal=bool(hit.any())))
+            turns.append(Turn(board, tuple(cells), time, chord, fatal=bool(hit.any())))
+        elif shown[cell] == _FLAG and board.cells[cell] != FLAG:
+            turns.append(Turn(board, (cell,), time, flag=True))
         marks = np.where(board.cells == FLAG if hit.any() else shown == _FLAG, FLAG, COVERED)
         board = Board(np.where(shown < UNKNOWN_NUMBER, shown, marks), board.mines)
-        flagged |= board.cells == FLAG
         if hit.any():
             board = Board(np.where(layout & (board.cells != FLAG), MINE, board.cells), board.mines)
             break
@@ -82,7 +82,6 @@ def _played(replay: dict[str, Any]) -> PlayedGame:
         board,
         layout,
         replay["clicks"],
-        flags=positions(flagged),
         player=replay["player"],
         seconds=replay["seconds"],
     )

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bot.events import Result
 from bot.review.played import PlayedGame, Turn
@@ -16,34 +18,57 @@ from solver.game import count_around
 MOST_IN_A_CHORD = 8
 
 
+class _Sight(NamedTuple):
+    board: Board
+    pointer: Position | None
+    """The cell that the mouse was on."""
+    time: float | None
+
+
 class Scoresheet:
+    """Times are in seconds, on any one clock. Recordings of earlier releases have none."""
+
     def __init__(self) -> None:
-        self.boards: list[Board] = []
-        self._pointers: list[Position | None] = []
-        self._opens: dict[Position, int] = {}
-        """The cells that the bot opened, each with the index of the board that it saw."""
+        self._sights: list[_Sight] = []
+        self._opens: dict[Position, tuple[int, float | None]] = {}
+        """The cells that the bot opened, each with the index of the board that it saw, and the time."""
         self._clicks = 0
         self._result = Result.STOPPED
-        self._seen: Board | None = None
+        self._ending: _Sight | None = None
         self._hit: Position | None = None
 
-    def position(self, board: Board, pointer: Position | None = None) -> None:
+    @property
+    def boards(self) -> list[Board]:
+        return [sight.board for sight in self._sights]
+
+    def position(self, board: Board, pointer: Position | None = None, time: float | None = None) -> None:
         """`pointer` is the cell that the mouse was on. An open cell stays open, whatever hides it."""
         cells = np.where(board.opened | board.covered, board.cells, COVERED)
-        if self.boards:
-            cells = np.where(self.boards[-1].opened & ~board.opened, self.boards[-1].cells, cells)
-        self.boards.append(replace(board, cells=cells))
-        self._pointers.append(pointer)
+        if self._sights:
+            last = self._sights[-1].board
+            cells = np.where(last.opened & ~board.opened, last.cells, cells)
+        self._sights.append(_Sight(replace(board, cells=cells), pointer, time))
 
-    def click(self, cell: Position, opens: bool) -> None:
+    def last_turn(self) -> Turn | None:
+        """What the person opened to reach the last position."""
+        return _turn(*self._sights[-2:]) if len(self._sights) > 1 else None
+
+    def click(self, cell: Position, opens: bool, time: float | None = None) -> None:
         """A click of the bot's, on the last position."""
         self._clicks += 1
-        board = self.boards[-1]
+        board = self._sights[-1].board
         chorded = (near for near in board.neighbours(cell) if board.cells[near] == COVERED)
         for target in (chorded if board.opened[cell] else [cell]) if opens else ():
-            self._opens.setdefault(target, len(self.boards) - 1)
+            self._opens.setdefault(target, (len(self._sights) - 1, time))
 
-    def end(self, result: Result | None, seen: Board, hit: Position | None = None) -> None:
+    def end(
+        self,
+        result: Result | None,
+        seen: Board,
+        hit: Position | None = None,
+        pointer: Position | None = None,
+        time: float | None = None,
+    ) -> None:
         """`seen` is how the last frame was read. With no `result`, that and the bot's clicks must tell."""
         hit = hit or next((cell for cell in reversed(self._opens) if seen.cells[cell] == MINE), None)
         if result is None:
@@ -51,7 +76,8 @@ class Scoresheet:
             result = Result.LOST if hit else Result.WON if cleared else Result.STOPPED
         elif result is Result.LOST and self._opens:
             hit = hit or next(reversed(self._opens))
-        self._result, self._seen, self._hit = result, seen, hit if result is Result.LOST else None
+        self._result, self._hit = result, hit if result is Result.LOST else None
+        self._ending = None if result is Result.STOPPED else _Sight(seen, pointer, time)
 
     def continues_in(self, board: Board) -> bool:
         """Whether this is the same game, later."""
@@ -63,36 +89,59 @@ class Scoresheet:
         return bool(changed.sum() <= shown.sum() // 10)  # a few may have been misread
 
     def played(self) -> PlayedGame:
-        boards, pointers, last = list(self.boards), list(self._pointers), self._last()
+        last = self._last()
         layout = self._layout(last)
-        if self._result is Result.WON:  # the last click may have come with the ending
-            boards.append(replace(last, cells=np.where(last.opened, last.cells, boards[-1].cells)))
-            pointers.append(None)
+        turns = self._turns(last)
         if layout is not None:  # the player knew the total, even where it could not be read
-            boards = [board.with_total(int(layout.sum()), Source.READ) for board in boards]
-        if self._opens:
-            turns = [Turn(boards[at], (cell,), fatal=cell == self._hit) for cell, at in self._opens.items()]
-        else:
-            turns = list(filter(None, map(_turn, boards, boards[1:], pointers[1:])))
-            if self._hit and boards[-1].covered[self._hit]:
-                alone = not 0 < (last.opened & ~boards[-1].opened).sum() <= MOST_IN_A_CHORD
-                turns.append(Turn(boards[-1], (self._hit,), in_order=alone, fatal=True))
-        flagged = [board.cells == FLAG for board in boards]
-        if self._result is Result.WON:  # a game may flag its own mines as it is won
-            flagged = [flags for flags, board in zip(flagged, boards, strict=True) if _is_before(board, last)]
-        clicks = self._clicks or len(turns) + sum(int((one != two).sum()) for one, two in pairwise(flagged))
-        flags = positions(np.any(flagged, axis=0)) if flagged else []
-        from_the_start = not boards[0].opened.any()
+            told = {turn.board: turn.board.with_total(int(layout.sum()), Source.READ) for turn in turns}
+            turns = [replace(turn, board=told[turn.board]) for turn in turns]
+        moves = [turn for turn in turns if not turn.flag]
+        flagged = [board.cells == FLAG for board in self.boards if not self._is_won_on(board, last)]
+        clicks = self._clicks or len(moves) + sum(int((one != two).sum()) for one, two in pairwise(flagged))
+        from_the_start = not self.boards[0].opened.any()
+        start, seconds = moves[0].time if moves and from_the_start else self._sights[0].time, None
+        times = [turn.time for turn in turns if turn.time is not None]
+        if start is not None and moves and len(times) == len(turns):
+            turns = [replace(turn, time=time - start) for turn, time in zip(turns, times, strict=True)]
+            unblamed = self._result is Result.LOST and not moves[-1].fatal
+            end = self._ending.time if unblamed and self._ending else moves[-1].time
+            seconds = None if end is None else round(end - start, 3)
         return PlayedGame(
-            self._result, turns, last, layout, clicks if from_the_start else None, bool(self._clicks), flags
+            self._result, turns, last, layout, clicks if from_the_start else None, bool(self._clicks), seconds
         )
+
+    def _turns(self, last: Board) -> list[Turn]:
+        first = self._sights[0]
+        sights = [first._replace(board=replace(first.board, cells=_unflagged(first.board))), *self._sights]
+        if self._result is Result.WON and self._ending:  # the last click may have come with the ending
+            cells = np.where(last.opened, last.cells, sights[-1].board.cells)
+            sights.append(self._ending._replace(board=replace(last, cells=cells)))
+        turns: list[Turn] = []
+        for index, (before, after) in enumerate(pairwise(sights), -1):
+            if not self._is_won_on(after.board, last):
+                flags = positions((after.board.cells == FLAG) & (before.board.cells != FLAG))
+                turns += [Turn(before.board, (cell,), after.time, flag=True) for cell in flags]
+            if not self._opens:
+                turns += filter(None, [_turn(before, after)])
+            turns += self._bots_turns(index + 1)
+        if self._result is Result.LOST and self._ending and not self._opens:
+            turns += filter(None, [_fatal_turn(sights[-1].board, self._ending, self._hit)])
+        return turns
+
+    def _bots_turns(self, index: int) -> list[Turn]:
+        opens = [(cell, time) for cell, (seen, time) in self._opens.items() if seen == index]
+        return [Turn(self._sights[index].board, (cell,), t, fatal=cell == self._hit) for cell, t in opens]
+
+    def _is_won_on(self, board: Board, last: Board) -> bool:
+        """A game may flag its own mines as it is won."""
+        return self._result is Result.WON and bool(board.opened.sum() >= last.opened.sum())
 
     def _last(self) -> Board:
         """The last position, with what the ending added to it."""
-        last, seen = self.boards[-1], self._seen
-        if seen is None or self._result is Result.STOPPED:
+        last = self._sights[-1].board
+        if self._ending is None:
             return last
-        return replace(last, cells=np.where(last.opened, last.cells, seen.cells))
+        return replace(last, cells=np.where(last.opened, last.cells, self._ending.board.cells))
 
     def _layout(self, last: Board) -> Mask | None:
         """The mines, if the ending shows a set of them that fits the numbers and the total."""
@@ -106,12 +155,34 @@ class Scoresheet:
         return np.asarray(layout) if fits and whole and self._result is not Result.STOPPED else None
 
 
-def _is_before(board: Board, last: Board) -> bool:
-    return bool(board.opened.sum() < last.opened.sum())
+def _unflagged(board: Board) -> NDArray[np.int8]:
+    return np.where(board.cells == FLAG, COVERED, board.cells)
 
 
-def _turn(before: Board, after: Board, pointer: Position | None) -> Turn | None:
+def _fatal_turn(before: Board, ending: _Sight, hit: Position | None) -> Turn | None:
+    """A chord, if a number with all its flags touches the mine, and was under the mouse or opened others."""
+    after, flags = ending.board, count_around(before.cells == FLAG)
+    opened = after.opened & ~before.opened
+    chords = []
+    for number in (
+        positions((flags > 0) & (before.cells == flags)) if not hit or ending.pointer != hit else ()
+    ):
+        targets = [cell for cell in before.neighbours(number) if before.cells[cell] == COVERED]
+        mines = [cell for cell in targets if (cell == hit if hit else after.cells[cell] == MINE)]
+        evidence = number == ending.pointer, sum(opened[cell] for cell in targets)
+        if mines and any(evidence):
+            chords.append((evidence, number, mines))
+    if chords:
+        _, number, mines = max(chords)
+        return Turn(before, tuple(mines), ending.time, chord=number, fatal=True)
+    if hit and before.covered[hit]:
+        return Turn(before, (hit,), ending.time, in_order=not 0 < opened.sum() <= MOST_IN_A_CHORD, fatal=True)
+    return None
+
+
+def _turn(earlier: _Sight, later: _Sight) -> Turn | None:
     """What the person did between two positions. An opening that is still spreading is no move."""
+    before, (after, pointer, time) = earlier.board, later
     opened, blanks = after.opened & ~before.opened, after.cells == 0
     opened &= ~beside(spread(before.cells == 0, through=blanks))
     if not opened.any():
@@ -121,4 +192,4 @@ def _turn(before: Board, after: Board, pointer: Position | None) -> Turn | None:
     # The rim of an opening may have been clicked first, but a blank must have been.
     needed = blanks | (opened & ~beside(blanks))
     likeliest = positions(needed & mask_of([pointer], opened.shape)) + positions(needed) + positions(opened)
-    return Turn(before, tuple(dict.fromkeys(likeliest)), in_order=bool(clicks == 1))
+    return Turn(before, tuple(dict.fromkeys(likeliest)), time, in_order=bool(clicks == 1))

@@ -17,12 +17,14 @@ def unpack(kind: str, data: bytes) -> dict[str, Any]:
     video.parse()
     video.analyse()
     video.current_time = 1e8  # its counters speak of the moment that is being shown
-    changes = []
+    changes = []  # the start time is negative: the game's clock starts as the first click is let go
     for event in video.events:
         if event.useful_level and event.event.is_mouse():
             mouse = event.event.unwrap_mouse()
             cell = mouse.y // video.pix_size, mouse.x // video.pix_size
-            changes.append([cell, _packed(event.next_game_board.game_board)])
+            changes.append(
+                [cell, event.time + video.video_start_time, _packed(event.next_game_board.game_board)]
+            )
     return {
         "layout": [[value < 0 for value in row] for row in video.board],
         "changes": changes,

@@ -3,23 +3,28 @@
 python -m tests.live.pictures [overlay] [window] [review] [animation] [cell]
 """
 
+import math
 import sys
 import tempfile
 import time
 from pathlib import Path
 
 import cv2
-import ms_toollib
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from bot.events import Result
 from bot.practice.game import PracticeGame
 from bot.practice.painter import Painter
-from solver import advise
+from bot.review.page import review_page
+from bot.review.review import review_game
+from bot.review.scoresheet import Scoresheet
+from solver import Game, Start, advise, explain
 from solver.board import Cell, positions
 from solver.game import count_around
 from solver.levels import Level
 from solver.reasons import simplest_move
+from tests.bot.review.browser import chromium
 from tests.live.desk import Desk
 from tests.live.games import SgtMines
 from tests.live.overlay import Suggestions
@@ -123,31 +128,42 @@ def window(desk):
     save("window.png", windows_in(desk.screenshot()))
 
 
-def review(desk):
-    """The player follows the solver, but now and then guesses beside a number without need."""
-    game, random = position(Level(30, 16, 99), seed=29, moves=0), np.random.default_rng(29)
-    video = ms_toollib.BaseVideo(ms_toollib.cal_board_numbers((-game.rules.layout.astype(int)).tolist()), 16)
-    cell = (8, 15)
-    while True:
-        for event in ("lc", "lr"):
-            video.step(event, (16 * cell[0] + 8, 16 * cell[1] + 8))
-        game.click(cell)
-        if game.over:
-            break
-        advice = simplest_move(advise(board := game.rules.board))
+def simulated_game(seed, carelessness):
+    """The player follows the solver, thinks longer over patterns, and now and then guesses without need."""
+    game, sheet, random = (
+        Game(Level(30, 16, 99), Start.OPENING, seed),
+        Scoresheet(),
+        np.random.default_rng(seed),
+    )
+    cell, clock = (8, 15), 0.0
+    sheet.position(game.board, time=clock)
+    while game.open(cell) or game.state == "playing":
+        sheet.position(board := game.board, cell, clock)
+        advice = simplest_move(advise(board), near=cell)
+        is_hard = explain(advice).pattern != "basic"
+        clock += random.gamma(3, (0.5 if is_hard else 0.1) * (1 + 3 * carelessness))
         risks = np.nan_to_num(advice.probabilities) * (count_around(board.opened) > 0)
-        tempting = positions((risks > 0) & (risks < 0.4))
-        careless = tempting and random.random() < 0.025
-        cell = tempting[random.integers(len(tempting))] if careless else advice.move.cell
-    video.generate_evf_v4_raw_data()
-    (desk.folder / "expert.evf").write_bytes(bytes(video.raw_data))
-    desk.start_bot("review", "expert.evf", "--out", "review.html", cwd=desk.folder).communicate()
-    desk.run(
-        program("chromium"), "--headless", "--no-sandbox", "--host-resolver-rules=MAP * ~NOTFOUND",
-        "--hide-scrollbars", "--window-size=1280,870", f"--screenshot={desk.folder / 'review.png'}",
-        (desk.folder / "review.html").as_uri(),
-    )  # fmt: skip
-    save("review.png", cv2.imread(str(desk.folder / "review.png")))
+        tempting = sorted(positions((risks > 0) & (risks < 0.4)), key=lambda other: math.dist(other, cell))
+        cell = tempting[0] if tempting and is_hard and random.random() < carelessness else advice.move.cell
+    sheet.end(Result(game.state.value), game.board, game.hit, cell, clock)
+    return review_game(sheet.played())
+
+
+def review(desk):
+    games = {f"game-{seed:03}": simulated_game(seed, 0.2 - 0.015 * seed) for seed in range(1, 13)}
+    (file := desk.folder / "review.html").write_text(review_page(games), encoding="utf-8")
+    lost = max(games, key=lambda name: (games[name].loss == "avoidable", len(games[name].mistakes)))
+    with chromium() as browser:
+        page = browser.new_page(viewport={"width": 1280, "height": 800})
+
+        def shoot(name):
+            save(name, cv2.imdecode(np.frombuffer(page.screenshot(), np.uint8), cv2.IMREAD_COLOR))
+
+        page.goto(file.as_uri())
+        shoot("progress.png")
+        page.get_by_role("link", name=lost).click()
+        page.wait_for_selector("#board .played")
+        shoot("review.png")
 
 
 def animation(desk):

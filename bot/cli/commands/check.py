@@ -43,7 +43,7 @@ def run(args: argparse.Namespace, out: Output) -> int:
     checker = _Checker({path: roots[path] for path in labelled}, args.skin, args.out, out)
     out.prepare_solver(guessing=False)
     for_each(labelled, out, checker.check, checker.could_not_check)
-    checker.report(len(labelled), len(roots) - len(labelled))
+    checker.report(len(labelled), [str(path) for path in roots if path not in labelled])
     return 0 if checker.results[CheckResult.PASS] == len(labelled) else 1
 
 
@@ -101,17 +101,17 @@ class _Checker:
         if self._page:
             self._page.add(str(path), "error", [message])
 
-    def report(self, files: int, unlabelled: int) -> None:
+    def report(self, files: int, unlabelled: list[str]) -> None:
         passed, missed, wrong = (self.results[result] for result in ("pass", "miss", "wrong"))
         errors = files - self.results.total()
         totals = {"files": files, "passed": passed, "missed": missed, "wrong": wrong}
-        self._out.record(totals | {"errors": errors, "unlabelled": unlabelled})
+        self._out.record(totals | {"errors": errors, "unlabelled": len(unlabelled)})
         unchecked = f", {errors} could not be checked" if errors else ""
         self._out.show(sentence := f"{passed} of {files} pass, {missed} missed, {wrong} wrong{unchecked}.")
         if unlabelled:
-            self._out.say(f"Skipped {count(unlabelled, 'picture')} with no label. {_HOW_TO_LABEL}")
+            self._out.say(f"Skipped {count(len(unlabelled), 'picture')} with no label. {_HOW_TO_LABEL}")
         if self._page and self._keep:
-            write_file(self._keep, self._page.html(sentence))
+            write_file(self._keep, self._page.html(sentence, unlabelled))
             self._out.say(f"Saved {self._keep}")
 
     def _try_skins(self, label: Label, picture: Picture, portable: list[Skin]) -> tuple[_Trial, bool]:

@@ -1,34 +1,26 @@
-import html.parser
 import json
-import re
 import shutil
-import subprocess
+import time
 
 import ms_toollib
 import numpy as np
 import pytest
 
 from bot.cli import main
-from tests.bot.review.test_scoresheet import LAYOUT
-from tests.needs import ROOT, program
+from bot.review import kept
+from tests.bot.review.test_scoresheet import LAYOUT, timed_game
+from tests.needs import ROOT
 
 RECORDING = ROOT / "tests/bot/stored/format-1"
 NAME = "</script><img src=x onerror=alert(1)>\x1b[2J"
+LOST = ("flag", 3, 0), ("chord", 2, 0), ("open", 4, 3), ("flag", 3, 3), ("chord", 2, 3)
 EVENTS = {"open": ("lc", "lr"), "flag": ("rc", "rr"), "chord": ("lc", "cc", "lr", "rr")}
-STEP_THROUGH = """<script>
-const press = key => dispatchEvent(new KeyboardEvent("keydown", {key}));
-const clickTheGraphsEnd = () => $("graph").dispatchEvent(new MouseEvent("click", {clientX: innerWidth}));
-const acts = [() => {}, () => press("Home"), () => $("next").click(), () => press("m"), clickTheGraphsEnd];
-for (const act of acts) {
-  act();
-  add(document.body, "p", "seen " + $("title").textContent);
-}
-</script>"""
 
 
-def write_replay(path, *clicks):
-    video = ms_toollib.BaseVideo(ms_toollib.cal_board_numbers((-LAYOUT.astype(int)).tolist()), 16)
+def write_replay(path, *clicks, layout=LAYOUT):
+    video = ms_toollib.BaseVideo(ms_toollib.cal_board_numbers((-layout.astype(int)).tolist()), 16)
     for kind, row, column in (("open", 0, 0), *clicks):
+        time.sleep(0.003)  # its clock is the real one
         for event in EVENTS[kind]:
             video.step(event, (16 * row + 8, 16 * column + 8))
     video.player_identifier = NAME
@@ -39,8 +31,7 @@ def write_replay(path, *clicks):
 
 @pytest.fixture
 def lost(tmp_path):
-    clicks = ("flag", 3, 0), ("chord", 2, 0), ("open", 4, 3), ("flag", 3, 3), ("chord", 2, 3)
-    return write_replay(tmp_path / "&amp;lost.EVF", *clicks)
+    return write_replay(tmp_path / "&amp;lost.EVF", *LOST)
 
 
 @pytest.fixture
@@ -63,7 +54,8 @@ def test_a_replay_is_graded_with_its_chords_and_flags(lost, review):
 
 def test_a_recording_of_the_first_release_is_graded(review):
     _, (record,) = review(RECORDING)
-    assert record["result"] == "won"
+    assert (record["result"], record["seconds"], record["3bv_s"]) == ("won", None, None)
+    assert {move["seconds"] for move in record["moves"]} == {None}
     assert {move["grade"] for move in record["moves"]} == {"best", "proven"}
 
 
@@ -109,7 +101,7 @@ def test_a_recording_that_was_cut_off_is_graded_as_far_as_it_goes(review, tmp_pa
 def test_the_summary_answers_the_first_question_first_and_defuses_names(lost, capfd):
     assert main(["review", str(lost)]) == 0
     output = capfd.readouterr().out
-    assert "the fatal click was not forced" in output.splitlines()[1]
+    assert output.splitlines()[1] == "Lost by a chord on a wrong flag at row 4, column 4. It was not forced."
     assert "\x1b" not in output
 
 
@@ -119,19 +111,38 @@ def test_the_page_never_overwrites_a_replay(lost):
 
 
 @pytest.mark.live
-def test_a_browser_steps_through_the_page_from_the_fatal_move_with_names_as_text(lost, review, tmp_path):
-    page = tmp_path / "new folder" / "review.html"
-    assert review(lost, RECORDING, "--out", page)[0] == 0
-    assert not re.search(r"https?:|<link|\ssrc=\"", page.read_text(encoding="utf-8"))
-    page.write_text(page.read_text(encoding="utf-8") + STEP_THROUGH, encoding="utf-8")
-    flags = "--headless", "--no-sandbox", "--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND"
-    command = [program("chromium"), *flags, f"--user-data-dir={tmp_path}", "--dump-dom", page.as_uri()]
-    tags, texts, parser = [], [], html.parser.HTMLParser()
-    parser.handle_starttag, parser.handle_data = lambda tag, _: tags.append(tag), texts.append
-    parser.feed(subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120).stdout)
-    assert "img" not in tags
-    assert any(text.startswith(str(lost)) and text.endswith("onerror=alert(1)> [2J") for text in texts)
-    assert [text[5:] for text in texts if text.startswith("seen ")] == [
-        "Move 4 of 4: row 4, column 3", "Move 1 of 4: row 1, column 1", "Move 2 of 4: row 4, column 2",
-        "Move 3 of 4: row 5, column 4", "The end",
-    ]  # fmt: skip
+def test_a_replays_times_are_ms_toollibs(lost, review):
+    video = ms_toollib.EvfVideo(str(lost))
+    video.parse()
+    video.analyse()
+    video.current_time = 1e8
+    _, (record,) = review(lost)
+    assert record["seconds"] == video.rtime > 0
+    assert record["3bv_s"] == pytest.approx(video.bbbv_s)
+    assert sum(move["seconds"] for move in record["moves"]) == pytest.approx(video.rtime, abs=0.005)
+    assert [move["pattern"] for move in record["moves"]][:2] == [None, "1-2-1"]
+
+
+def test_several_games_get_one_overview(lost, tmp_path, capfd):
+    for name in "abc":
+        shutil.copy(lost, tmp_path / f"{name}.evf")
+    assert main(["review", str(tmp_path), str(RECORDING)]) == 0
+    lines = [" ".join(line.split()) for line in capfd.readouterr().out.splitlines()]
+    assert lines[0] == "5 games: 1 won, 4 lost (4 avoidable, 0 forced)."
+    assert "mistakes in 100 moves went from 75.0 to " in lines[1]
+    assert any(line.startswith("a.evf 4x6 lost, avoidable 3 ") for line in lines)
+    assert len(lines) < 20
+
+
+def test_review_alone_takes_the_kept_games_and_the_oldest_make_room(review, monkeypatch):
+    assert review() == (1, [])
+    monkeypatch.setattr(kept, "MOST_GAMES", 3)
+    for last in range(106, 111):
+        kept.keep(timed_game([100, 101, 102, 103, 104, last]))
+    assert [record["seconds"] for record in review()[1]] == [8, 9, 10]
+    (damaged := kept.kept_games()[0]).write_bytes(damaged.read_bytes()[:50])
+    status, records = review()
+    assert (status, ["error" in record for record in records]) == (1, [True, False, False])
+    monkeypatch.setattr(kept, "MOST_BYTES", 1)
+    kept.keep(game := timed_game([100, 101, 102, 103, 104, 105]))
+    assert list(map(kept.load_kept, kept.kept_games())) == [game]
