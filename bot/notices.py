@@ -1,12 +1,17 @@
-"""Tells the person what to do in a dialog of the system's, for which the bot is waiting."""
+"""Tells the person what comes up outside a game: a dialog of the system's, or a warning of the reader's."""
 
+import logging
 from collections.abc import Callable
 
 
-class Notices:
+class Notices(logging.Handler):
     say: Callable[[str], None] = staticmethod(lambda _: None)
     """The command line and the window put their own here. From Python, nothing is printed."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.say(record.getMessage())
 
 
 NOTICES = Notices()
 """There is one for the process, since any way of opening the desktop may bring the dialog up."""
+logging.getLogger("vision").addHandler(NOTICES)

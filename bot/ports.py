@@ -65,6 +65,8 @@ class Window:
     browser: bool = False
     guessed: bool = False
     """The system names no windows, and this is a whole monitor. Anything may lie round the board."""
+    hides_from_capture: bool = False
+    """It has asked the system to keep it out of captures, as some games do against cheating."""
 
 
 class WindowSystem(Protocol):

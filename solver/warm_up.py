@@ -2,51 +2,68 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import contextlib
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
 
-from numba.core import event
-
-from solver.advice import advise
-from solver.board import Board
-from solver.efficient.planner import efficient_click
+from solver.efficient import features, rating
+from solver.engine.kernels import GUESSING, PROVING, Steps
 from solver.moves import Style
 
-# Between them, the samples reach every kernel. Each step is a few seconds of compiling.
-_PROVING = (("proofs", "rules", ["1."], 1), ("mine probabilities", "safest", ["1..", "..."], 2))
-_GUESSING = (
-    ("endgames", "best", ["1..", "..."], 2),
-    ("guesses, which take the longest", "best", ["1.......", "........", "........", "........"], 8),
-)
-_CHORDING = ("flags and chords", "safest", ["1..", "..."], 1)
+_CHORDING: Steps = {"flags and chords": [features.describe_clicks, rating.rate_clicks]}
 
-
-class _FirstCompile(event.Listener):
-    def __init__(self, notify: Callable[[str], None] | None, sentence: str) -> None:
-        self._notify, self._sentence = notify, sentence
-
-    def on_start(self, event: event.Event) -> None:
-        if self._notify:
-            self._notify(self._sentence)
-        self._notify = None
-
-    def on_end(self, event: event.Event) -> None:
-        pass
+_IN_BACKGROUND = """
+import sys
+sys.path[0] = sys.argv[1]
+from solver.warm_up import warm_up
+warm_up(None, *sys.argv[2:])
+"""
+_compilers: list[subprocess.Popen[bytes]] = []
 
 
 def warm_up(
-    notify: Callable[[str], None] | None = None, strategy: str = "best", style: Style = Style.FAST
+    notify: Callable[[str], None] | None = None, strategy: str = "best", style: str = Style.FAST
 ) -> None:
     """Loads the kernels that a strategy and a style need from disk, or compiles them.
 
-    `notify` is given a sentence at each step that has to compile.
+    `notify` is given a sentence at each step that has to compile. What is compiling in the background is
+    waited for.
     """
-    steps = [*_PROVING, *(_GUESSING if strategy == "best" else ())]
-    if style is Style.EFFICIENT:
-        steps.append(_CHORDING)
-    for number, step in enumerate(steps, 1):
-        topic, sample_strategy, rows, mines = step
-        sentence = f"Compiling the solver for this computer, once. Step {number} of {len(steps)}: {topic}."
-        with event.install_listener("numba:compile", _FirstCompile(notify, sentence)):
-            advice = advise(Board.from_rows(rows, mines), sample_strategy)
-            if step is _CHORDING:
-                efficient_click(advice)
+    steps = _steps(strategy, style)
+    for number, (topic, kernels) in enumerate(steps.items(), 1):
+        if notify and not all(kernel.is_compiled for kernel in kernels):
+            notify(f"Compiling the solver for this computer, once. Step {number} of {len(steps)}: {topic}.")
+        for kernel in kernels:
+            while any(compiler.poll() is None for compiler in _compilers) and not kernel.is_compiled:
+                time.sleep(0.05)
+            kernel.load()
+
+
+@contextlib.contextmanager
+def compiling_in_background(strategy: str = "best", style: str = Style.FAST) -> Iterator[None]:
+    """On a first run, compiles in another process, so that this one is free to look for the board.
+
+    Leaving ends that process at once. The kernels that it has finished are kept.
+    """
+    if all(kernel.is_compiled for kernels in _steps(strategy, style).values() for kernel in kernels):
+        yield
+        return
+    command = [sys.executable, "-c", _IN_BACKGROUND, str(Path(__file__).parents[1]), strategy, style]
+    # If it fails, `warm_up` compiles in this process, and the error shows there.
+    silent = subprocess.DEVNULL
+    with subprocess.Popen(command, stdin=silent, stdout=silent, stderr=silent) as compiler:
+        _compilers.append(compiler)
+        try:
+            yield
+        finally:
+            compiler.kill()
+            _compilers.remove(compiler)
+
+
+def _steps(strategy: str, style: str) -> Steps:
+    return (
+        PROVING | (GUESSING if strategy == "best" else {}) | (_CHORDING if style == Style.EFFICIENT else {})
+    )

@@ -78,7 +78,8 @@ def test_only_the_edge_of_the_bot_touches_the_desktop():
 
 def test_only_the_engine_touches_its_record():
     doors = " ".join(
-        f"solver.engine.{door}" for door in ("analysis", "estimate", "jit", "outlook", "searches")
+        f"solver.engine.{door}"
+        for door in ("analysis", "estimate", "jit", "kernels", "outlook", "sampling", "searches")
     )
     outside = [module for module in FILES if not within(module, "solver.engine")]
     used = {target for module, target in ARROWS if module in outside and within(target, "solver.engine")}

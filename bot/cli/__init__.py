@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 import argparse
+import atexit
 import contextlib
 import gc
 import importlib
 import os
 import sys
-import traceback
 from collections.abc import Sequence
 
 from bot.cli.output import Output
 from bot.cli.parser import build_parser
-from bot.errors import BotError, UsageError
+from bot.errors import BotError, UsageError, load_failure
 from bot.notices import NOTICES
 
 __all__ = ["main"]
 
 GC_EVERY = 100_000
-"""Loading Numba makes objects by the hundred thousand, and the default sweeps them again and again."""
+"""Imports make objects by the hundred thousand, and by default Python sweeps them again and again."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -27,6 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Reading multiplies small matrices, and a pool of threads makes that many times slower on a busy machine.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(GC_EVERY)
+    atexit.register(gc.freeze)  # The last sweep would take longer than all the rest of an exit.
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words.insert(0, "play")
@@ -57,33 +58,16 @@ def _run(args: argparse.Namespace, out: Output) -> int:
         from vision import VisionError
         from vision.pictures import memory_errors
     except ImportError as error:
-        out.error(_load_failure(error))
+        out.error(load_failure(error))
         return 1
     try:
         with memory_errors():
             return int(command.run(args, out))
     except BrokenPipeError:
         raise
-    except ImportError as error:  # Numba and OCR load only once they are needed
-        out.error(_load_failure(error))
+    except ImportError as error:  # Some libraries load only once they are needed.
+        out.error(load_failure(error))
         return 1
     except (BotError, BoardError, VisionError, OSError, MemoryError) as error:
         out.error(error)
         return 2 if isinstance(error, UsageError) else 1
-
-
-def _load_failure(error: ImportError) -> str:
-    cure = "Install minesweeper-bot again."
-    if sys.platform == "win32" and "DLL" in str(error):
-        cure = "Install Microsoft's Visual C++ redistributable, and on Windows N the Media Feature Pack."
-    elif ".so" in str(error):
-        cure = "On Debian or Ubuntu: apt install libgl1 libglib2.0-0"
-    return f"The library {_library(error)} does not load ({error}). {cure}"
-
-
-def _library(error: ImportError) -> str:
-    """The package that was being imported. Of a DLL's failure, Python names only an inner module."""
-    modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__))
-    packages = (module.partition(".")[0] for module in modules)
-    others = (name for name in packages if name not in ("bot", "solver", "vision", *sys.stdlib_module_names))
-    return next(others, error.name or "that it needs")

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import tempfile
 
+import cv2
+import numpy as np
+
 from bot.assist.overlay import Overlay
 from bot.desktop import open_desktop, open_pointer
 from bot.desktop.current import open_tk, this_system
-from bot.errors import BotError, NoOverlay
+from bot.errors import BotError, NoOverlay, load_failure
+from vision.panel import load_ocr
 from vision.skins import data_folder
 
 
@@ -50,6 +54,24 @@ def overlay() -> str:
     except NoOverlay as error:
         return f"None here ({error}), so the dry run uses a side window."
     return "The dry run can draw on the game."
+
+
+def ocr() -> str:
+    without = "The bot plays without it, but reads no message, caption or mine total in plain text."
+    try:
+        read = load_ocr()
+    except ModuleNotFoundError as error:
+        raise BotError(
+            f"{error.name} is not installed. {without} It comes with the bot under Python 3.11 to 3.14, "
+            "except on Windows for ARM and on some Macs."
+        ) from error
+    except ImportError as error:
+        raise BotError(f"{load_failure(error)} {without}") from error
+    picture = np.full((64, 320, 3), 255, np.uint8)
+    cv2.putText(picture, "New game", (20, 44), cv2.FONT_HERSHEY_SIMPLEX, 1.2, (0, 0, 0), 2, cv2.LINE_AA)
+    if "game" not in (found := " ".join(read(picture).txts or ())):
+        raise BotError(f'It read {found!r} for "New game". Install minesweeper-bot again.')
+    return "Words can be read."
 
 
 def user_folder() -> str:

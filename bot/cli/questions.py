@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import os
-import queue
 import sys
 import tempfile
-import threading
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -17,6 +15,7 @@ from rich.text import Text
 
 from bot.assist.outline import Outline
 from bot.cli.output import Output
+from bot.cli.typed import TypedLines
 from bot.events import Event, Found, Outcome
 from bot.settings import PERSON_WAIT
 from vision import Grid
@@ -61,8 +60,7 @@ class IsThisYourGame:
     def __init__(self, out: Output) -> None:
         self._out, self._outline = out, Outline()
         self._asked: Box | None = None
-        self._replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        self._listening = False
+        self._replies = TypedLines()
 
     def __call__(self, grid: Grid) -> bool | None:
         self._outline.show(grid)
@@ -71,14 +69,10 @@ class IsThisYourGame:
             self._out.say(
                 f"{place_of(grid)} If it is your game, press Enter here or open a cell. If not, type n."
             )
-        if not self._listening:
-            self._listening = True
-            threading.Thread(target=self._listen, daemon=True).start()
-        if self._replies.empty():
+        if (reply := self._replies.poll()) is None:
             return None
-        self._listening = False
         self.close()
-        return self._replies.get().strip().lower() in (b"", b"y", b"yes")
+        return reply.strip().lower() in ("", "y", "yes")
 
     def hear(self, event: Event) -> None:
         if isinstance(event, Found | Outcome):
@@ -87,12 +81,6 @@ class IsThisYourGame:
     def close(self) -> None:
         self._asked = None
         self._outline.close()
-
-    def _listen(self) -> None:
-        """Past Python's buffer, whose lock a waiting thread would hold at exit. No input is no answer."""
-        with contextlib.suppress(OSError):
-            if line := os.read(0, 1024):
-                self._replies.put(line)
 
 
 def place_of(grid: Grid) -> str:

@@ -134,8 +134,10 @@ class MacOS(System):
     @functools.cached_property
     def _appkit(self) -> Any:
         appkit = importlib.import_module("AppKit")
-        if "tkinter" not in sys.modules:  # Tk must be the one to make the application, if it is used
-            appkit.NSApplication.sharedApplication()  # which connects to the window server
+        # Only an application is connected to the window server. Tk crashes unless it makes that itself,
+        # so a process that shows windows opens Tk before it asks about any.
+        if appkit.NSApp() is None:
+            appkit.NSApplication.sharedApplication()
         return appkit
 
     def escape_down(self) -> bool:

@@ -15,6 +15,7 @@ from collections.abc import Callable
 from ctypes import CFUNCTYPE, POINTER, Structure, c_char_p, c_int, c_int64, c_size_t, c_uint32, c_void_p
 from typing import Any
 
+import cv2
 import numpy as np
 
 from bot.desktop.native import Call, Library
@@ -26,10 +27,20 @@ TYPE_ID, TYPE_OBJECT, TYPE_CHOICE, CHOICE_ENUM = 3, 15, 19, 3
 OBJECT_FORMAT, OBJECT_META = 0x40003, 0x40005
 PARAM_ENUM_FORMAT, PARAM_FORMAT, PARAM_META = 3, 4, 6
 MEDIA_TYPE, MEDIA_SUBTYPE, VIDEO_FORMAT, VIDEO_SIZE, META_TYPE = 1, 2, 0x20001, 0x20003, 1
-VIDEO, RAW, BGRX, BGRA, META_CURSOR = 2, 1, 8, 12, 5
+VIDEO, RAW, META_CURSOR = 2, 1, 5
+RGBX, BGRX, RGBA, BGRA, RGB, BGR = 7, 8, 11, 12, 15, 16
 DIRECTION_INPUT, AUTOCONNECT, MAP_BUFFERS, DONT_RECONNECT = 0, 0x1, 0x4, 0x80
 STATE_UNCONNECTED = 0  # and an error is below it
 CHUNK_CORRUPTED = 1
+FORMATS = {
+    BGRX: (4, None),
+    BGRA: (4, None),
+    RGBX: (4, cv2.COLOR_RGBA2BGRA),
+    RGBA: (4, cv2.COLOR_RGBA2BGRA),
+    BGR: (3, cv2.COLOR_BGR2BGRA),
+    RGB: (3, cv2.COLOR_RGB2BGRA),
+}
+"""The bytes to a pixel, and the conversion to BGRA. wlroots offers just the format of its graphics driver."""
 HOOK_WORDS = 6
 CURSOR = struct.Struct("=I4xii")  # its id, which is 0 if it has no place, and x and y
 
@@ -115,7 +126,7 @@ class Stream:
         self.shows_cursor = False
         """Whether the latest news had the pointer on this monitor."""
         self.ended = False
-        self._on_cursor, self._size = on_cursor, (0, 0)
+        self._on_cursor, self._size, self._format = on_cursor, (0, 0), BGRX
         # PipeWire holds on to these two.
         self._hook = (c_void_p * HOOK_WORDS)()
         self._events = Events(
@@ -130,7 +141,7 @@ class Stream:
         role = pw.pw_properties_new_string(b"media.type=Video media.category=Capture media.role=Screen")
         self._stream = pw.pw_stream_new(core, b"minesweeper-bot", role)
         pw.pw_stream_add_listener(self._stream, self._hook, self._events, None)
-        wanted = {MEDIA_TYPE: _id(VIDEO), MEDIA_SUBTYPE: _id(RAW), VIDEO_FORMAT: _one_of(BGRX, BGRA)}
+        wanted = {MEDIA_TYPE: _id(VIDEO), MEDIA_SUBTYPE: _id(RAW), VIDEO_FORMAT: _one_of(*FORMATS)}
         formats = _parameter(OBJECT_FORMAT, PARAM_ENUM_FORMAT, wanted)
         flags = AUTOCONNECT | MAP_BUFFERS | DONT_RECONNECT
         pw.pw_stream_connect(self._stream, DIRECTION_INPUT, node, flags, formats, 1)
@@ -149,7 +160,9 @@ class Stream:
 
     def _param_changed(self, _: int, kind: int, pod: Any) -> None:
         if kind == PARAM_FORMAT and pod:
-            self._size = _video_size(ctypes.string_at(pod, 8 + pod[0]))
+            agreed = ctypes.string_at(pod, 8 + pod[0])
+            self._size = struct.unpack_from("=II", _value(agreed, VIDEO_SIZE))
+            (self._format,) = struct.unpack_from("=I", _value(agreed, VIDEO_FORMAT))
             cursor = _parameter(OBJECT_META, PARAM_META, {META_TYPE: _id(META_CURSOR)})
             self._pw.pw_stream_update_params(self._stream, cursor, 1)
 
@@ -173,8 +186,12 @@ class Stream:
         chunk, (width, height) = data.chunk[0], self._size
         if data.data and chunk.size and not chunk.flags & CHUNK_CORRUPTED:
             memory = (ctypes.c_uint8 * data.maxsize).from_address(data.data)
-            shown = np.ndarray((height, width, 4), np.uint8, memory, chunk.offset, (chunk.stride, 4, 1))
-            self.frame, self.painted_at = shown.copy(), time.perf_counter()
+            depth, conversion = FORMATS[self._format]
+            shown = np.ndarray(
+                (height, width, depth), np.uint8, memory, chunk.offset, (chunk.stride, depth, 1)
+            )
+            self.frame = shown.copy() if conversion is None else np.asarray(cv2.cvtColor(shown, conversion))
+            self.painted_at = time.perf_counter()
 
 
 # Parameters travel as "pods": a size, a type and a body, padded to 8 bytes. The body of an object is its
@@ -200,13 +217,12 @@ def _parameter(kind: int, purpose: int, properties: dict[int, bytes]) -> Any:
     return (c_char_p * 1)(_pod(TYPE_OBJECT, struct.pack("=II", kind, purpose) + body))
 
 
-def _video_size(agreed: bytes) -> tuple[int, int]:
-    """The width and height in a format. A value may still be wrapped in a choice of one."""
+def _value(agreed: bytes, wanted: int) -> bytes:
+    """A format's bytes from the value of one property on. A value may still be wrapped in a choice of one."""
     at = 16
     while at < len(agreed):
         key, _, size, kind = struct.unpack_from("=4I", agreed, at)
-        if key == VIDEO_SIZE:
-            width, height = struct.unpack_from("=II", agreed, at + (32 if kind == TYPE_CHOICE else 16))
-            return width, height
+        if key == wanted:
+            return agreed[at + (32 if kind == TYPE_CHOICE else 16) :]
         at += 16 + size + -size % 8
-    return 0, 0
+    return bytes(8)

@@ -25,13 +25,6 @@ CURSOR_HIDDEN, CURSOR_AS_DATA = 1, 4
 DO_NOT_QUEUE, NAME_IS_OURS = 4, 1
 ANSWER_LIMIT = 60.0  # the first call may have to start the portal
 
-TICK = "switch on 'Allow remote interaction' (on KDE, allow it to control the pointer)"
-ASK_TO_SEE = "The desktop asks whether to share the screen. Choose the game's monitor, and press Share."
-ASK_TO_CLICK = (
-    f"The desktop asks whether to share the screen. Choose the game's monitor, {TICK}, and press Share."
-)
-NOT_SHARED = "The screen was not shared. Start again, and press Share in the desktop's dialog."
-NO_POINTER = f"The screen was shared without the pointer. Start again, and in the dialog {TICK}."
 ENDED = "The desktop has stopped sharing the screen. Start again, and share it anew."
 
 Options = dict[str, tuple[str, Any]]
@@ -40,6 +33,14 @@ Options = dict[str, tuple[str, Any]]
 
 def desktop_name() -> str:
     return os.environ.get("XDG_CURRENT_DESKTOP", "").rpartition(":")[2] or "an unnamed desktop"
+
+
+def how_to_share(clicking: bool) -> str:
+    """What to do in the dialog. KDE's has nothing to choose, and its button's name depends on its version."""
+    if desktop_name() == "KDE":
+        return "press Approve or Allow"
+    pointer = " switch on 'Allow remote interaction'," if clicking else ""
+    return f"choose the game's monitor,{pointer} and press Share"
 
 
 def _no_portal(interface: str) -> NoDisplay:
@@ -83,12 +84,12 @@ class Portal:
             self._request("RemoteDesktop", "SelectDevices", "o", {"types": ("u", POINTER)}, session)
         sources: Options = {"types": ("u", MONITOR), "cursor_mode": ("u", cursor)}
         self._request("ScreenCast", "SelectSources", "o", sources, session)
-        say(ASK_TO_CLICK if self.clicking else ASK_TO_SEE)
+        say(f"The desktop asks whether to share the screen. In its dialog, {how_to_share(self.clicking)}.")
         granted = self._request(self._interface, "Start", "os", {}, session, "")
         if not granted.get("streams"):
-            raise Refused(NOT_SHARED)
+            raise self._refused("was not shared")
         if self.clicking and not granted.get("devices", 0) & POINTER:
-            raise Refused(NO_POINTER)
+            raise self._refused("was shared without the pointer")
         self._node, properties = granted["streams"][0]
         return self._node, _plain(properties)
 
@@ -121,6 +122,9 @@ class Portal:
         """The portal ends the sessions of a program that has left the bus, and takes its dialog away."""
         self._bus.close()
 
+    def _refused(self, how: str) -> Refused:
+        return Refused(f"The screen {how}. Start again, and in the dialog {how_to_share(self.clicking)}.")
+
     def _property(self, interface: str, name: str) -> int:
         """Nought, if there is no such portal."""
         try:
@@ -147,7 +151,7 @@ class Portal:
             except OSError as error:
                 raise NoDisplay(ENDED) from error
         if failed:
-            raise Refused(NOT_SHARED)
+            raise self._refused("was not shared")
         return _plain(results)
 
     def _call(self, interface: str, method: str, types: str, *arguments: object) -> Any:

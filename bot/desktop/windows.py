@@ -16,6 +16,7 @@ from ctypes.wintypes import (
     INT,
     LONG,
     LPCWSTR,
+    LPDWORD,
     LPPOINT,
     LPRECT,
     LPVOID,
@@ -44,6 +45,7 @@ KEY_IS_DOWN = 0x8000
 GA_ROOT = 2
 GW_OWNER = 4
 LONGEST_CLASS_NAME = 256
+WDA_NONE = 0
 WAIT_TIMEOUT = 0x102
 GWL_EXSTYLE = -20
 WS_EX_TRANSPARENT = 0x20
@@ -74,6 +76,7 @@ CALLS = {
         "GetForegroundWindow": Call((), HWND),
         "GetSystemMetrics": Call((INT,), INT),
         "GetWindow": Call((HWND, UINT), HWND),
+        "GetWindowDisplayAffinity": Call((HWND, LPDWORD), BOOL),
         "GetWindowLongW": Call((HWND, INT), LONG),
         "GetWindowRect": Call((HWND, LPRECT), BOOL),
         "SetProcessDpiAwarenessContext": Call((HANDLE,), BOOL),  # false once it has been set
@@ -105,9 +108,7 @@ class Windows(System):
     def prepare_window(self) -> None:
         # A process sets its DPI awareness once. PyAutoGUI asks for a weaker kind on import, under
         # which captures and clicks disagree on a second monitor with another scaling.
-        with contextlib.suppress(
-            AttributeError, OSError
-        ):  # before Windows 10; mss falls back in the same way
+        with contextlib.suppress(AttributeError, OSError):  # These calls are missing before Windows 10.
             if not self._user32.SetProcessDpiAwarenessContext(PER_MONITOR_AWARE_V2):
                 self._load("shcore").SetProcessDpiAwareness(PROCESS_PER_MONITOR_DPI_AWARE)
 
@@ -164,7 +165,10 @@ class Windows(System):
         while (owner := user32.GetWindow(chain[-1], GW_OWNER)) and owner not in chain:
             chain.append(owner)
         box = Box(rect.left, rect.top, rect.right - rect.left, rect.bottom - rect.top)
-        return Window(handle, box, tuple(chain[1:]), bool(BROWSERS.search(name.value)))
+        affinity = DWORD(WDA_NONE)
+        user32.GetWindowDisplayAffinity(handle, ctypes.pointer(affinity))
+        browser, hides = bool(BROWSERS.search(name.value)), affinity.value != WDA_NONE
+        return Window(handle, box, tuple(chain[1:]), browser, hides_from_capture=hides)
 
     def buttons_swapped(self) -> bool:
         return bool(self._user32.GetSystemMetrics(SM_SWAPBUTTON))

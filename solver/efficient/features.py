@@ -8,16 +8,28 @@ click. It is *ready* if it can be made now, and *waiting* if its number still ha
 from __future__ import annotations
 
 import math
-from typing import TypeAlias
+from typing import Annotated, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from solver.efficient.chords import weigh_chords
-from solver.efficient.survey import COVERED, FLAG, OPEN, Places, Spots, lay_out, list_nearby, survey
-from solver.engine.jit import inlined, kernel
+from solver.efficient.survey import (
+    COVERED,
+    FLAG,
+    OPEN,
+    Cells,
+    Places,
+    Risks,
+    Spots,
+    lay_out,
+    list_nearby,
+    survey,
+)
+from solver.engine.jit import Array, inlined, kernel
 
-Table: TypeAlias = NDArray[np.float32]
+Row: TypeAlias = Annotated[NDArray[np.float32], Array(np.float32, 1)]
+Table: TypeAlias = Annotated[NDArray[np.float32], Array(np.float32, 2)]
 
 # fmt: off
 (
@@ -46,27 +58,31 @@ Table: TypeAlias = NDArray[np.float32]
 
 @kernel
 def describe_clicks(
-    spots: Spots, cells: NDArray[np.int8], risks: NDArray[np.float64]
-) -> tuple[Places, Table]:
-    """The place of each click, and a row of features for each. A risk of 0 or 1 must be a proof."""
-    around = lay_out(spots, cells, risks)
-    nearby = list_nearby(spots, around)
+    cells: Cells, risks: Risks, spots: Spots, around: Places, places: Places, features: Table
+) -> int:
+    """Gives each click its entry in `places` and its row in `features`, and returns how many there are.
+
+    A risk of 0 or 1 must be a proof. `spots` and `around` are working memory.
+    """
+    lay_out(spots, cells, risks, around)
+    nearby = places[: list_nearby(spots, around, places)]
     survey(spots, nearby, around)
     weigh_chords(spots, nearby, around)
-    places, count, safe = np.empty_like(nearby), 0, 0
+    count = safe = 0
     for place in nearby:
         safe += spots[place].ring == 1
         if spots[place].ring == 1 or (spots[place].ring == 2 and _is_ready(spots, place)):
             places[count] = place
             count += 1
-    features = np.zeros((count, FEATURES), np.float32)
     for index in range(count):
+        for feature in range(FEATURES):
+            features[index, feature] = 0
         features[index, CHOICE] = math.log(safe)
         if index < safe:
             _add_cell(features[index], spots, places[index], places[index], around)
         else:
             _add_chord(features[index], spots, places[index], around)
-    return places[:count], features
+    return count
 
 
 @inlined
@@ -83,7 +99,7 @@ def _touch(one: int, other: int, around: Places) -> bool:
 
 
 @inlined
-def _add_chord(row: Table, spots: Spots, place: int, around: Places) -> None:
+def _add_chord(row: Row, spots: Spots, place: int, around: Places) -> None:
     spot = spots[place]
     row[IS_CHORD], row[LIKELY], row[GAIN] = 1, spot.chord, spot.gain
     for step in around:
@@ -100,7 +116,7 @@ def _add_chord(row: Table, spots: Spots, place: int, around: Places) -> None:
 
 
 @inlined
-def _add_cell(row: Table, spots: Spots, place: int, click: int, around: Places) -> None:
+def _add_cell(row: Row, spots: Spots, place: int, click: int, around: Places) -> None:
     spot = spots[place]
     missed = spot.missed if click == place else spot.missed / (1 - spots[click].chord)
     row[CELLS] += 1
@@ -124,7 +140,7 @@ def _add_cell(row: Table, spots: Spots, place: int, click: int, around: Places) 
 
 
 @inlined
-def _add_own_chord(row: Table, spots: Spots, place: int, missed: float, around: Places) -> None:
+def _add_own_chord(row: Row, spots: Spots, place: int, missed: float, around: Places) -> None:
     spot = spots[place]
     saves = saves_if_clear = -1.0
     for step in around:
@@ -139,7 +155,7 @@ def _add_own_chord(row: Table, spots: Spots, place: int, missed: float, around: 
 
 
 @inlined
-def _add_neighbours(row: Table, spots: Spots, place: int, click: int, around: Places) -> None:
+def _add_neighbours(row: Row, spots: Spots, place: int, click: int, around: Places) -> None:
     spot, safe_zero = spots[place], 0.0
     for step in around:
         other = spots[place + step]
@@ -165,7 +181,7 @@ def _add_neighbours(row: Table, spots: Spots, place: int, click: int, around: Pl
 
 
 @inlined
-def _add_rival(row: Table, spots: Spots, place: int, around: Places) -> None:
+def _add_rival(row: Row, spots: Spots, place: int, around: Places) -> None:
     rival, saves = spots[place], 0.0
     for step in around:
         saves += spots[place + step].worth
@@ -184,7 +200,7 @@ def _add_rival(row: Table, spots: Spots, place: int, around: Places) -> None:
 
 
 @inlined
-def _add_loss(row: Table, spots: Spots, place: int, cell: int, worth: float, around: Places) -> None:
+def _add_loss(row: Row, spots: Spots, place: int, cell: int, worth: float, around: Places) -> None:
     """The rival at `place` loses `cell`. But it may be waiting for what that cell tells."""
     rival = spots[place]
     loss = worth * rival.chord / (1 - rival.chord)

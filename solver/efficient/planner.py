@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solver.board import Board, Cell, Position
-from solver.efficient.features import IS_CHORD, NEED, ZERO, describe_clicks
+from solver.efficient.features import FEATURES, IS_CHORD, NEED, ZERO, describe_clicks
 from solver.efficient.rating import load_network, rate_clicks
 from solver.efficient.survey import SPOT
 from solver.moves import Advice
@@ -40,12 +40,17 @@ def efficient_click(advice: Advice, chords: bool = True) -> Click | None:
 def click_by_risks(board: Board, risks: NDArray[np.float64], chords: bool = True) -> Click | None:
     """As `efficient_click`, from risks of which every 0 and 1 is a proof."""
     stride = board.width + 2
-    cells = board.cells if board.cells.flags.writeable else board.cells.copy()  # or Numba compiles again
-    places, features = describe_clicks(np.empty((board.height + 5) * stride, SPOT), cells, risks)
-    if not len(places):
+    cells, size = board.cells, (board.height + 5) * stride
+    places, features = np.empty(size, np.int64), np.empty((size, FEATURES), np.float32)
+    count = describe_clicks(cells, risks, np.empty(size, SPOT), np.empty(8, np.int64), places, features)
+    if not count:
         return None
+    features = features[:count]
     if chords:
-        best = rate_clicks(features, *load_network()).argmax()
+        firsts, seconds, outputs = load_network()
+        units, ratings = np.empty(firsts.shape[2] + seconds.shape[2], np.float32), np.empty(count, np.float32)
+        rate_clicks(features, firsts, seconds, outputs, units, ratings)
+        best = ratings.argmax()
     else:  # the click least likely to be wasted, and of those the likeliest opening
         best = np.where(features[:, IS_CHORD], -1, features[:, NEED] + 0.01 * features[:, ZERO]).argmax()
     cell = divmod(int(places[best]) - 2 * stride - 2, stride)

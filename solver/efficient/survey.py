@@ -6,16 +6,17 @@ a covered cell that is proven neither safe nor a mine.
 
 from __future__ import annotations
 
-from typing import Any, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from solver.board import Cell
-from solver.engine.jit import helper, inlined
+from solver.engine.jit import Array, helper, inlined
 
-Spots: TypeAlias = Any
-Places: TypeAlias = NDArray[np.int64]
+Cells: TypeAlias = Annotated[NDArray[np.int8], Array(np.int8, 2)]
+Risks: TypeAlias = Annotated[NDArray[np.float64], Array(np.float64, 2)]
+Places: TypeAlias = Annotated[NDArray[np.int64], Array(np.int64, 1)]
 
 OPEN, COVERED, FLAG = Cell.UNKNOWN_NUMBER.value, Cell.COVERED.value, Cell.FLAG.value
 WALL = 16
@@ -54,14 +55,16 @@ SPOT = np.dtype(
     ],
     align=True,
 )
+Spots: TypeAlias = Annotated[Any, Array(SPOT, 1)]
 
 
 @helper
-def lay_out(spots: Spots, cells: NDArray[np.int8], risks: NDArray[np.float64]) -> Places:
-    """Fills in a board. Returns the steps from a cell to its neighbours."""
+def lay_out(spots: Spots, cells: Cells, risks: Risks, around: Places) -> None:
+    """Fills in a board, and `around` with the steps from a cell to its eight neighbours."""
     height, width = cells.shape
     stride = width + 2
-    around = np.array([-stride - 1, -stride, -stride + 1, -1, 1, stride - 1, stride, stride + 1])
+    for side, step in enumerate((-stride - 1, -stride, -stride + 1, -1, 1, stride - 1, stride, stride + 1)):
+        around[side] = step
     for place in range(len(spots)):
         spot = spots[place]
         spot.look, spot.ring, spot.barred, spot.on_frontier = WALL, 0, False, False
@@ -81,13 +84,12 @@ def lay_out(spots: Spots, cells: NDArray[np.int8], risks: NDArray[np.float64]) -
     for place in range(len(spots)):
         if 0 < spots[place].look < OPEN:
             _note_doubts(spots, place, around)
-    return around
 
 
 @helper
-def list_nearby(spots: Spots, around: Places) -> Places:
-    """The cells within reach of a safe covered one, ring by ring, less those that are done with."""
-    places, count = np.empty(len(spots), np.int64), 0
+def list_nearby(spots: Spots, around: Places, places: Places) -> int:
+    """Lists the cells within reach of a safe covered one, ring by ring, less those that are done with."""
+    count = 0
     for place in range(len(spots)):
         if spots[place].look == COVERED and spots[place].risk == 0:
             spots[place].ring, places[count] = 1, place
@@ -101,7 +103,7 @@ def list_nearby(spots: Spots, around: Places) -> Places:
                 spots[other].ring, places[count] = spots[places[done]].ring + 1, other
                 count += 1
         done += 1
-    return places[:count]
+    return count
 
 
 @helper

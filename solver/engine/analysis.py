@@ -99,7 +99,7 @@ class Analysis:
         """Starts on the cells of a `Board`. `hidden` is what they would all show, in a simulated game."""
         height, width = board.shape
         check_size(width, height)
-        self.board = board if board.flags.writeable else board.copy()  # or Numba compiles a second time
+        self.board = np.ascontiguousarray(board)
         self.has_total = mines is not None
         self._exact = False
         self.shown = self._nothing_shown
@@ -188,8 +188,9 @@ class Analysis:
 _local = threading.local()
 
 
-def shared_analysis() -> Analysis:
+def shared_analysis(purpose: str = "advice") -> Analysis:
     """This thread's analysis. Its memory is large, so it is made once and used for every position."""
-    if not hasattr(_local, "analysis"):
-        _local.analysis = Analysis()
-    return _local.analysis
+    if not hasattr(_local, purpose):
+        setattr(_local, purpose, Analysis())
+    analysis: Analysis = getattr(_local, purpose)
+    return analysis

@@ -6,13 +6,17 @@ simulated game it is the hidden board, and `_open` is the only place that reads 
 
 from __future__ import annotations
 
+from typing import Annotated
+
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.engine.jit import helper, kernel
+from solver.engine.jit import Array, helper, kernel
 from solver.engine.space import CLEAR, COVERED, MINE, WALL, Space, Work
 
-Cells = NDArray[np.int8]
+Cells = Annotated[NDArray[np.int8], Array(np.int8, 2)]
+Risks = Annotated[NDArray[np.float64], Array(np.float64, 2)]
+Shown = Annotated[NDArray[np.int8], Array(np.int8, 1)]
 
 # A 3x3 block of cells as bits, eight to a row, so that nearby blocks can be shifted over each other.
 BLOCK_BITS = np.array([1 << 0, 1 << 1, 1 << 2, 1 << 8, 1 << 10, 1 << 16, 1 << 17, 1 << 18])
@@ -64,7 +68,7 @@ def _flag(w: Work, cell: int) -> None:
 
 
 @helper
-def _open(w: Work, cell: int, shown: Cells) -> None:
+def _open(w: Work, cell: int, shown: Shown) -> None:
     w.blunder |= shown[cell] == MINE
     _settle(w, cell, min(shown[cell], CLEAR))
 
@@ -100,7 +104,7 @@ def load(space: Space, board: Cells, mines: int) -> None:
 
 
 @kernel
-def follow_numbers(space: Space, shown: Cells, click: int) -> bool:
+def follow_numbers(space: Space, shown: Shown, click: int) -> bool:
     """Opens `click`, unless it is 0, then settles all that single numbers prove. False on a conflict."""
     w = space[0]
     if click:
@@ -140,7 +144,7 @@ def _covered_block(w: Work, cell: int) -> int:
 
 
 @kernel
-def follow_pairs(space: Space, shown: Cells) -> bool:
+def follow_pairs(space: Space, shown: Shown) -> bool:
     """Settles what two numbers prove together, and says whether there was anything.
 
     If one needs as many more mines than the other as it has cells of its own, those cells are all
@@ -169,7 +173,7 @@ def follow_pairs(space: Space, shown: Cells) -> bool:
 
 
 @kernel
-def follow_count(space: Space, shown: Cells) -> bool:
+def follow_count(space: Space, shown: Shown) -> bool:
     """Settles the cells that the last count left in no doubt, and says whether there were any."""
     w = space[0]
     covered = w.covered
@@ -186,7 +190,7 @@ def follow_count(space: Space, shown: Cells) -> bool:
 
 
 @kernel
-def export_risks(space: Space, board: Cells, risks: NDArray[np.float64]) -> None:
+def export_risks(space: Space, board: Cells, risks: Risks) -> None:
     """Writes each cell's chance of being a mine, and nan where `board` is open."""
     w = space[0]
     for row in range(board.shape[0]):

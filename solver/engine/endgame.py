@@ -125,15 +125,15 @@ def _leave(w: Work, depth: int) -> int:
 
 
 @kernel
-def search(space: Space, budget: int) -> tuple[int, int]:
-    """The best click and its wins. The click is 0 if all win just once. Over budget, the wins are 0."""
+def search(space: Space, budget: int) -> int:
+    """Sets `best_click`, to 0 if all win just once, and returns its wins. Over budget, the wins are 0."""
     w = space[0]
     _tabulate(w)
     budget += w.work
-    depth = best_click = 0
+    depth = w.best_click = 0
     wins = _enter(w, depth, depth, w.layout_count, depth)
     if wins != _UNKNOWN:
-        return 0, wins
+        return wins
     while w.work < budget:
         outcome = w.outcome[depth]
         if outcome < _BANG:
@@ -152,10 +152,10 @@ def search(space: Space, budget: int) -> tuple[int, int]:
         if w.click_wins[depth] > w.best_wins[depth]:
             w.best_wins[depth] = w.click_wins[depth]
             if depth == 0:
-                best_click = w.endgame_cells[w.click[0]]
+                w.best_click = w.endgame_cells[w.click[0]]
         if not _next_click(w, depth):
             wins = _leave(w, depth)
             if depth == 0:
-                return best_click, wins
+                return wins
             depth -= 1
-    return 0, 0
+    return 0

@@ -1,45 +1,92 @@
-"""The decorators that compile the solver's kernels. A kernel uses helpers of its own folder only."""
+"""The decorators of the solver's kernels, and the calls into their machine code.
+
+Numba takes over a second to import and to load its own cache, and half a second to exit. A whole expert game
+takes about as long. So Numba only compiles (`compiler.py`), and a run that finds the machine code on disk
+(`machine_code.py`) never imports it. That sets three rules for a kernel:
+
+- It neither raises nor allocates. Its caller passes the arrays that it fills.
+- Its annotations are its one signature: `int`, `float`, `bool`, or an array type annotated with an `Array`.
+- It uses helpers of its own folder only.
+"""
 
 from __future__ import annotations
 
-import hashlib
+import ctypes
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
-from typing import Any, TypeVar, cast
+from types import NoneType
+from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar, get_args, get_type_hints
 
-from numba import njit
-from numba.extending import register_jitable
+import numpy as np
+
+from solver.engine import machine_code
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+HELPERS: dict[Callable[..., Any], bool] = {}
+"""Each function that kernels may call, and whether it is pasted into its callers."""
+
+_C_TYPES: dict[type, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool, NoneType: None}
 
 
-@cache
-def _version(folder: Path) -> str:
-    """A digest of all that is compiled in a folder: each file that uses this one, and the record's layout."""
-    sources = {path: path.read_bytes() for path in sorted(folder.glob("*.py"))}
-    compiled = [text for path, text in sources.items() if path.name == "space.py" or b"engine.jit" in text]
-    return hashlib.sha256(b"".join(compiled)).hexdigest()[:10]
+class Array(NamedTuple):
+    """The type of a contiguous array."""
+
+    dtype: Any
+    dimensions: int
 
 
-def kernel(function: Function) -> Function:
-    """Compiles a function that Python calls, at its first call, and keeps the result on disk."""
-    # Numba only notices edits to the function's own file. The name of its cache files comes from
-    # this name, so an edit to any helper in its folder leaves the old ones unused.
-    function.__qualname__ += f"_{_version(Path(function.__code__.co_filename).parent)}"
-    options: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
-    try:
-        return cast(Function, njit(cache=True, **options)(function))
-    except RuntimeError:  # no folder can be written, so every run compiles
-        return cast(Function, njit(**options)(function))
+class Kernel(Generic[Arguments, Result]):
+    """A compiled function that Python calls. Its first call loads it, or compiles it and keeps it on disk."""
+
+    def __init__(self, function: Callable[Arguments, Result]) -> None:
+        self.function = helper(function)
+        *hints, self._returns = get_type_hints(function, include_extras=True).values()
+        self._parameters = [hint if hint in _C_TYPES else get_args(hint)[1] for hint in hints]
+        self._arrays = [
+            (index, np.dtype(kind.dtype), kind.dimensions)
+            for index, kind in enumerate(self._parameters)
+            if isinstance(kind, Array)
+        ]
+        self._loaded: Callable[..., Result] | None = None
+
+    @property
+    def is_compiled(self) -> bool:
+        return self._loaded is not None or machine_code.read(self.function) is not None
+
+    def load(self) -> Callable[..., Result]:
+        if self._loaded is None:
+            code = machine_code.read(self.function)
+            if code is None:
+                from solver.engine.compiler import compile_kernel
+
+                code = compile_kernel(self.function, self._parameters, self._returns, HELPERS)
+                machine_code.write(self.function, code)
+            c_types = [_C_TYPES.get(kind, ctypes.py_object) for kind in (self._returns, *self._parameters)]
+            self._loaded = ctypes.CFUNCTYPE(*c_types)(machine_code.link(code))
+        return self._loaded
+
+    def __call__(self, *values: Arguments.args, **_: Arguments.kwargs) -> Result:
+        for index, dtype, dimensions in self._arrays:
+            array: Any = values[index]
+            if array.dtype != dtype or array.ndim != dimensions or not array.flags.c_contiguous:
+                raise TypeError(
+                    f"Argument {index} of {self.function.__name__} is no {self._parameters[index]}."
+                )
+        return (self._loaded or self.load())(*values)
+
+
+kernel = Kernel
 
 
 def helper(function: Function) -> Function:
     """Marks a function that only kernels call. It is compiled into them."""
-    return cast(Function, register_jitable(error_model="numpy", no_cfunc_wrapper=True)(function))
+    HELPERS[function] = False
+    return function
 
 
 def inlined(function: Function) -> Function:
-    """A helper that is called for every cell. Pasting it in spares the count of references to its arrays."""
-    options: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True, "forceinline": True}
-    return cast(Function, register_jitable(**options)(function))
+    """Marks a helper that is called for every cell. Pasting it in spares the passing of its arrays."""
+    HELPERS[function] = True
+    return function

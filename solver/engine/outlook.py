@@ -6,15 +6,16 @@ Every feature is an average over all layouts, in which those that lose at once c
 from __future__ import annotations
 
 import math
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
 
 from solver.engine.deduce import BLOCK_BITS, CENTRED
-from solver.engine.jit import helper
+from solver.engine.jit import Array, helper
 from solver.engine.space import COVERED, FEATURES, WALL, Work
 
-Features = NDArray[np.float64]
+Features = Annotated[NDArray[np.float64], Array(np.float64, 1)]
 
 # fmt: off
 (
@@ -85,7 +86,7 @@ def add_outcome(w: Work, features: Features, chance: float, outside_risk: float)
     stuck, next_follow_up, breaks_out = 1.0, 0.0, False
     risk = w.group_risk[0]
     if outside and risk == 0:
-        safe, stuck = outside, 0.5**outside
+        safe, stuck = outside, 0.5 ** float(outside)
     elif outside and risk < first:
         first, next_follow_up = risk, (1 - risk) ** 4
         second, third = risk if outside > 1 else second, risk if outside > 2 else third

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import math
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.engine.jit import helper, kernel
+from solver.engine.jit import Array, helper, kernel
 from solver.engine.lookahead import most_promising, rate
 from solver.engine.outlook import Features, prospects
 from solver.engine.space import COVERED, MAX_STATES, Space, Work
 from solver.engine.sweep import POSSIBLE
 from solver.engine.weigh import end_weight, find_risks, sweep
 
+Line = Annotated[NDArray[np.int64], Array(np.int64, 2)]
+
 _FOLLOW_UP = 0.15  # what a sure follow-up adds to a cell's promise
 _REACH = 0.91  # how much less promising than the best a reply may be
 # How many replies are rated, by the number of safe cells. Among many it hardly matters which goes first.
-_REPLIES = (5, 3, 3, 3, 1)
+_REPLIES = np.array([5, 3, 3, 3, 1])
 
 
 @helper
@@ -61,7 +64,7 @@ def _rate_best(w: Work, weights: Features, until: int) -> None:
 
 
 @kernel
-def rate_replies(space: Space, line: NDArray[np.int64], weights: Features, until: int) -> float:
+def rate_replies(space: Space, line: Line, weights: Features, until: int) -> float:
     """Imagines each (cell, number) of `line` open, and fills `rated` with the likeliest next clicks.
 
     Returns the best score, or -1 if no click tells anything. It must follow `rate_guesses`, and breaks off

@@ -37,10 +37,11 @@ def solve(analysis: Analysis, whole: bool, most_layouts: int, steps: int) -> Sol
     """Plays the `whole` position perfectly, or else a sealed part of it. None if that is over budget."""
     if not layouts.list_layouts(analysis.space, whole, most_layouts):
         return None
-    click, wins = endgame.search(analysis.space, steps)
+    wins = endgame.search(analysis.space, steps)
     if not wins:
         return None
     w = analysis.w
+    click = w["best_click"]
     if not click:
         cells = np.sort(w["endgame_cells"][: w["endgame_size"]])
         click = cells[w["group_risk"][w["group_of"][cells]].round(9).argmin()]
@@ -61,7 +62,7 @@ def win_share(analysis: Analysis, cell: Position, most_layouts: int, steps: int)
     for number in np.unique(shows[safe]):
         left = listed[safe & (shows == number)]
         w["layouts"][: len(left)], w["layout_count"] = left, len(left)
-        wins.append(endgame.search(analysis.space, steps)[1])
+        wins.append(endgame.search(analysis.space, steps))
     return sum(wins) / len(listed) if all(wins) else None
 
 

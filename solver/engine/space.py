@@ -8,14 +8,14 @@ A cell is an index into the board laid out row by row, with two cells of wall on
 
 from __future__ import annotations
 
-from typing import Any, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from solver.engine.jit import Array
 from solver.levels import MAX_CELLS
 
-Space: TypeAlias = NDArray[np.void]
 Work: TypeAlias = Any
 
 # What `cells` holds besides the numbers 0 to 8.
@@ -143,9 +143,11 @@ _FIELDS = [
     ("outcome", "i8", _DEPTH),
     ("outcome_start", "i4", (_DEPTH, 12)),
     ("search", "i8"),
+    ("best_click", "i8"),
     ("memo", "i8", (MEMO_SIZE, 4)),
 ]
 _RECORD = np.dtype(_FIELDS, align=True)
+Space: TypeAlias = Annotated[NDArray[np.void], Array(_RECORD, 1)]
 
 
 def new_space() -> Space:

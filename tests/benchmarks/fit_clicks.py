@@ -16,13 +16,16 @@ import numpy as np
 from numba import njit
 
 from solver import Cell, Start, parse_level
-from solver.efficient.features import FEATURES, describe_clicks
-from solver.efficient.rating import NETWORK, load_network, rate_clicks
+from solver.efficient import features as click_features
+from solver.efficient import rating
+from solver.efficient.features import FEATURES
+from solver.efficient.rating import NETWORK, load_network
 from solver.efficient.survey import SPOT
+from solver.engine import deduce, weigh
 from solver.engine.analysis import shared_analysis
-from solver.engine.deduce import export_risks, follow_count, follow_numbers, load
+from solver.engine.compiler import register
+from solver.engine.jit import HELPERS
 from solver.engine.space import CLEAR, COVERED, MAX_PADDED, MAX_STATES, MINE
-from solver.engine.weigh import count
 from solver.game import deal, uncover
 from solver.three_bv import three_bv
 
@@ -33,6 +36,13 @@ RIVALS = 4
 DARING = 0.15  # clicks of noise in the choice of rivals
 KEPT_ROUNDS = 4
 EPOCHS, BATCH, STEP, DECAY = 8, 512, 0.005, 0.2
+
+# Whole games are compiled here, so the kernels are called as plain helpers.
+for helper, inline in HELPERS.items():
+    register(helper, inline)
+load, export_risks, count = deduce.load.function, deduce.export_risks.function, weigh.count.function
+follow_numbers, follow_count = deduce.follow_numbers.function, deduce.follow_count.function
+describe_clicks, rate_clicks = click_features.describe_clicks.function, rating.rate_clicks.function
 
 
 @njit
@@ -94,11 +104,15 @@ def choices(tools, cells, hidden):
     """The clicks and their features and ratings. Where there is none, the safest guess that would succeed."""
     space, unknown, spots, _, first, second, output = tools
     risks = risks_of(space, unknown, cells)
-    places, features = describe_clicks(spots, cells, risks)
-    if not len(places):
+    places, features = np.empty(len(spots), np.int64), np.empty((len(spots), FEATURES), np.float32)
+    clicks = describe_clicks(cells, risks, spots, np.empty(8, np.int64), places, features)
+    places, features = places[:clicks], features[:clicks]
+    if not clicks:
         row, column = divmod(np.where((cells == COVERED) & (hidden != MINE), risks, 2).argmin(), WIDTH)
         return np.array([(row + 2) * (WIDTH + 2) + column + 2]), features, np.zeros(1, np.float32)
-    return places, features, rate_clicks(features, first, second, output)
+    ratings = np.empty(clicks, np.float32)
+    rate_clicks(features, first, second, output, np.empty(sum(UNITS), np.float32), ratings)
+    return places, features, ratings
 
 
 @njit

@@ -14,6 +14,7 @@ from tests.needs import ROOT
 
 needs_x11 = pytest.mark.skipif(sys.platform in ("win32", "darwin"), reason="there is always a display here")
 
+WITHOUT_OCR = "sys.modules.update(onnxruntime=None, rapidocr=None)"
 WAYLAND = {"WAYLAND_DISPLAY": "wayland-0", "DBUS_SESSION_BUS_ADDRESS": ""}
 
 
@@ -65,22 +66,44 @@ def test_a_library_that_does_not_load_is_named():
 
 
 def test_a_dll_that_does_not_load_names_its_library_and_the_cure_on_windows(tmp_path):
-    (tmp_path / "numba.py").write_text(
+    (tmp_path / "llvmlite.py").write_text(
         "import sys; sys.platform = 'win32'\n"
         "raise ImportError('DLL load failed while importing _typeconv', name='_typeconv')"
     )
     (tmp_path / "board.txt").write_text("1.")
     done = run("solve", "board.txt", cwd=tmp_path)
     assert done.returncode == 1
-    assert "The library numba does not load" in done.stderr
-    assert "Visual C++" in done.stderr
+    assert "The library llvmlite does not load" in done.stderr
+    assert "Visual C++" in done.stderr and "Smart App Control" in done.stderr
+
+
+def test_without_ocr_it_reads_the_board_and_says_what_it_lacks():
+    picture = ROOT / "tests/screenshots/kmines-playing.png"
+    done = run("read", picture, "--skin", "none", "--json", before=WITHOUT_OCR)
+    label = json.loads(picture.with_suffix(".json").read_text())
+    assert (done.returncode, json.loads(done.stdout)["rows"]) == (0, label["rows"])
+    assert done.stderr.count("OCR does not load") == 1
+
+
+def test_an_answer_is_read_with_no_wait_and_no_thread():
+    code = (
+        "import threading; from bot.cli.typed import TypedLines\n"
+        "lines = TypedLines(); print(lines.poll(), threading.active_count(), flush=True)\n"
+        "while (line := lines.poll()) is None: pass\n"
+        "print(line)"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", code], cwd=ROOT, **pipes) as asker:
+        assert asker.stdout.readline() == "None 1\n"
+        assert asker.communicate("y\bno\n", 60)[0] == "no\n"
 
 
 @needs_x11
 def test_doctor_names_what_fails():
-    done = run("doctor", "--json")
+    done = run("doctor", "--json", before=WITHOUT_OCR)
     checks = {check["check"]: check["ok"] for check in map(json.loads, done.stdout.splitlines())}
     assert (done.returncode, checks["display"], checks["data folder"]) == (1, False, True)
+    assert not checks["ocr"] and "onnxruntime is not installed. The bot plays without it" in done.stdout
 
 
 @pytest.mark.parametrize(
@@ -92,6 +115,7 @@ def test_doctor_names_what_fails():
         "play --wait soon",
         "play --dry-run --flags",
         "play --strategy luck",
+        "play --strategy nowhere:choose",
         "practice --level 3x3x99",
         "learn --name ../outside",
     ],

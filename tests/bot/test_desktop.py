@@ -4,6 +4,7 @@ import ctypes
 import inspect
 import re
 import signal
+import struct
 import sys
 from ctypes import wintypes
 from pathlib import Path
@@ -14,7 +15,7 @@ import mss
 import numpy as np
 import pytest
 
-from bot.desktop import macos, windows
+from bot.desktop import macos, pipewire, windows
 from bot.desktop.macos import MacOS
 from bot.desktop.native import Library
 from bot.desktop.pointer import DesktopPointer
@@ -230,6 +231,8 @@ def test_windows_names_the_top_level_window_its_owners_and_a_browser():
     system, box = Windows(mock.Mock(user32=user32)), Box(-10, 20, 100, 50)
     assert system.window_at((5, 30)) == Window(2, box, (3,), browser=True)
     assert system.focused() == Window(3, box)
+    user32.GetWindowDisplayAffinity.side_effect = lambda _, affinity: affinity.__setitem__(0, 0x11)
+    assert system.focused().hides_from_capture
     assert system.window_at((6, 30)) is system.refreshed(Window(4, box)) is None
 
 
@@ -259,6 +262,34 @@ def test_macos_names_the_window_that_a_click_or_a_key_would_reach():
         assert system.focused().id == 2
         services.AXUIElementGetPid.answer = 8
         assert system.focused() is None
+
+
+@pytest.mark.parametrize("running", [None, "an application"])
+def test_macos_makes_an_application_only_if_there_is_none_whatever_was_imported(running):
+    quartz, appkit = mock.MagicMock(), mock.Mock()
+    appkit.NSApp.return_value = running
+    with mock.patch.dict(sys.modules, Quartz=quartz, AppKit=appkit, tkinter=mock.Mock()):
+        MacOS(mock.Mock()).window_at((0, 0))
+    assert appkit.NSApplication.sharedApplication.called == (running is None)
+
+
+@pytest.mark.parametrize(
+    ("number", "pixel"), [(8, "BGRx"), (12, "BGRA"), (7, "RGBx"), (11, "RGBA"), (16, "BGR"), (15, "RGB")]
+)
+def test_pipewire_takes_each_format_that_it_offers(number, pixel):
+    with mock.patch("ctypes.CDLL"):
+        stream = pipewire.Stream(0, 0, mock.Mock())
+    size = pipewire._pod(10, struct.pack("=II", 1, 2))
+    agreed = {pipewire.VIDEO_FORMAT: pipewire._one_of(number), pipewire.VIDEO_SIZE: size}
+    pods = pipewire._parameter(pipewire.OBJECT_FORMAT, pipewire.PARAM_FORMAT, agreed)
+    stream._param_changed(
+        0, pipewire.PARAM_FORMAT, ctypes.cast(pods, ctypes.POINTER(ctypes.POINTER(ctypes.c_uint32)))[0]
+    )
+    memory = ctypes.create_string_buffer(pixel.encode().ljust(8) * 2, 16)
+    chunk = ctypes.pointer(pipewire.Chunk(0, 16, 8, 0))
+    stream._take_picture(pipewire.Data(maxsize=16, data=ctypes.addressof(memory), chunk=chunk))
+    assert stream.frame.shape == (2, 1, 4)
+    assert stream.frame[..., :3].tobytes() == b"BGRBGR"
 
 
 def test_a_second_bot_is_refused_on_windows():

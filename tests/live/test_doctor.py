@@ -21,6 +21,7 @@ def reported(records):
 def test_it_proves_the_machine_and_reports_only_the_practice_window(desk):
     findings, pictures = reported(desk.bot("doctor", "--play"))
     assert "won" in findings["game"]["detail"]
+    assert findings["ocr"]["ok"]
     assert "F2" in findings["key"]["detail"]
     assert "goes through" in findings["marks"]["detail"]
     assert len(pictures) == 3

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import logging
 import os
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from types import SimpleNamespace
 from typing import Any
 
 import cv2
@@ -16,6 +18,10 @@ from vision.grid import Box, Picture
 LONGEST_SIDE = 1280
 """Text is found in a picture of at most this size, which keeps the time under a second."""
 MODELS = {"Det": "PP-OCRv6_det_small", "Rec": "PP-OCRv6_rec_small", "Cls": "ch_ppocr_mobile_v2.0_cls_mobile"}
+WITHOUT_OCR = (
+    "OCR does not load (%s), so the bot goes on without reading words, such as a message or a total in plain "
+    "text. `minesweeper-bot doctor` tells more."
+)
 
 
 @dataclass(frozen=True)
@@ -37,6 +43,15 @@ class Text:
 
 @cache
 def _engine() -> Any:
+    """Where OCR does not load, it says so once, and gives an engine that finds no text."""
+    try:
+        return load_ocr()
+    except ImportError as error:
+        logging.getLogger(__name__).warning(WITHOUT_OCR, error)
+        return lambda *_, **__: SimpleNamespace(txts=None, scores=None)
+
+
+def load_ocr() -> Any:
     # onnxruntime reports to its maker unless it finds this as it loads. On Windows only the call stops it.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime

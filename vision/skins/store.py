@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import count
@@ -27,6 +29,9 @@ def data_folder() -> Path:
     """Holds learned skins and bug reports. `MINESWEEPER_BOT_DATA` moves it."""
     folder = os.environ.get("MINESWEEPER_BOT_DATA") or user_data_path("minesweeper-bot", appauthor=False)
     # The Microsoft Store's Python redirects AppData, and only the real path leads Explorer there.
+    if sys.platform == "win32":
+        with contextlib.suppress(OSError):  # A folder has no real path until it exists.
+            os.makedirs(folder, exist_ok=True)
     return Path(os.path.realpath(folder))
 
 

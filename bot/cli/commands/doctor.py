@@ -38,12 +38,13 @@ def run(args: argparse.Namespace, out: Output) -> int:
         "windows": checks.windows,
         "overlay": checks.overlay,
         "data folder": checks.user_folder,
+        "ocr": checks.ocr,
     }
     findings = _run_checks(steps, out)
     if args.play:
         with contextlib.ExitStack() as stack:
             trial = Trial(stack)
-            if all(finding["ok"] for finding in findings):
+            if all(finding["ok"] for finding in findings if finding["check"] != "ocr"):
                 out.prepare_solver(guessing=False)
                 out.say("Opening the practice game. Let go of the mouse: moving it stops the bot.")
                 findings += _run_checks({"game": trial.game, "key": trial.key, "marks": trial.overlay}, out)
