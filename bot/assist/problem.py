@@ -35,11 +35,11 @@ class Problem:
     def ending(self) -> str | None:
         return self.reading.state if self.reading and self.reading.state in ("won", "lost", "over") else None
 
-    def advice(self) -> Advice:
+    def advice(self, strategy: str = "best") -> Advice:
         if self.ending in ("lost", "over"):
             return Advice(self.board, (), (), (), np.full(self.board.cells.shape, np.nan), False, None)
         skin = self.reading and self.reading.skin
-        advice = advise(self.board, start=skin.habits.first_click if skin else Start.SAFE)
+        advice = advise(self.board, strategy, skin.habits.first_click if skin else Start.SAFE)
         # With no total, a won game can have flags that nothing proves. They are not to be guessed at.
         return replace(advice, move=None) if self.ending else simplest_move(advice)
 

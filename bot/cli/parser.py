@@ -22,6 +22,8 @@ from bot.cli.options import (
 )
 
 STYLES = ("fast", "efficient")
+STRATEGIES = "random, rules, safest, best (the default) or monte-carlo"
+OWN_STRATEGY = "MODULE:FUNCTION, a function of yours from a board to the cell to open"
 BENCH_GAMES = 10_000
 
 
@@ -37,7 +39,7 @@ def _play(parser: argparse.ArgumentParser) -> None:
     add("--mines", type=whole_number(0), metavar="N", help="the mine total, if the game shows none")
     add("--skin", metavar="NAME", help="use only this skin, or `none` to read by shape alone")
     add("--region", type=region, metavar="X,Y,W,H", help="look only at this part of the screen")
-    add("--strategy", default="best", metavar="NAME", help="random, rules, safest or best (the default)")
+    add("--strategy", default="best", metavar="NAME", help=f"{STRATEGIES}; or {OWN_STRATEGY}")
     add("--style", choices=STYLES, help="fast (the default), or efficient: flag and chord to save clicks")
     add("--pace", type=seconds, metavar="S", help="seconds between clicks, to watch it play")
     add("--wait", type=seconds, metavar="S", help="how long to wait for a board (default 30)")
@@ -106,6 +108,7 @@ def _solve(parser: argparse.ArgumentParser) -> None:
     )
     add_mines(parser)
     parser.add_argument("--explain", action="store_true", help="give the proof of every certain cell")
+    parser.add_argument("--strategy", default="best", metavar="NAME", help=STRATEGIES)
     parser.add_argument(
         "--out", type=picture_name, metavar="PNG", help="save a picture with the advice drawn on it"
     )
@@ -148,7 +151,7 @@ def _bench(parser: argparse.ArgumentParser) -> None:
         "--strategy",
         action="append",
         metavar="NAME",
-        help="random, rules, safest or best (the default); to compare, give several with commas, or all",
+        help=f"{STRATEGIES}; or {OWN_STRATEGY}. Compare several with commas; all is the first four",
     )
     parser.add_argument(
         "--style",

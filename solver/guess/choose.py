@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +30,11 @@ def lowest_risk(analysis: Analysis, risks: NDArray[np.float64]) -> Guess:
     safest = covered & (risks <= risks[covered].min() * (1 + 1e-9))
     row, column = divmod(int(np.where(safest, count_around(covered), 9).argmin()), risks.shape[1])
     return Guess((row, column), "no cell has a lower risk")
+
+
+def random_for(analysis: Analysis) -> np.random.Generator:
+    """Random numbers that are seeded by the position, so that it always gets the same move."""
+    return np.random.default_rng(zlib.crc32(analysis.cells.tobytes()))
 
 
 class Effort(NamedTuple):

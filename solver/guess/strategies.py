@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -12,7 +11,8 @@ from numpy.typing import NDArray
 from solver.board import BoardError
 from solver.engine.analysis import Analysis
 from solver.engine.estimate import local_risks, mended_risks
-from solver.guess.choose import Guess, best_guess, lowest_risk
+from solver.guess.choose import Guess, best_guess, lowest_risk, random_for
+from solver.guess.monte_carlo import monte_carlo_guess
 
 
 @dataclass(frozen=True)
@@ -38,10 +38,8 @@ def _counted_risks(analysis: Analysis) -> NDArray[np.float64]:
 
 
 def _guess_at_random(analysis: Analysis) -> Guess:
-    cells = analysis.cells
-    choices = np.flatnonzero(analysis.unsettled)
-    random = np.random.default_rng(zlib.crc32(cells.tobytes()))  # the same position, the same move
-    return Guess(divmod(int(random.choice(choices)), cells.shape[1]), "it was picked at random")
+    choice = random_for(analysis).choice(np.flatnonzero(analysis.unsettled))
+    return Guess(divmod(int(choice), analysis.board.shape[1]), "it was picked at random")
 
 
 def _guess_by_rules(analysis: Analysis) -> Guess:
@@ -50,6 +48,10 @@ def _guess_by_rules(analysis: Analysis) -> Guess:
 
 def _guess_safest(analysis: Analysis) -> Guess:
     return lowest_risk(analysis, _counted_risks(analysis))
+
+
+def _guess_by_playouts(analysis: Analysis) -> Guess:
+    return monte_carlo_guess(analysis) if analysis.exact else _guess_safest(analysis)
 
 
 def _guess_best(analysis: Analysis) -> Guess:
@@ -61,7 +63,10 @@ STRATEGIES = {
     "rules": Strategy(Analysis.follow_pairs, local_risks, _guess_by_rules, counts=False),
     "safest": Strategy(Analysis.prove, _counted_risks, _guess_safest, counts=True),
     "best": Strategy(Analysis.prove, _counted_risks, _guess_best, counts=True),
+    "monte-carlo": Strategy(Analysis.prove, _counted_risks, _guess_by_playouts, counts=True),
 }
+QUICK_STRATEGIES = ("random", "rules", "safest", "best")
+"""These take milliseconds over an expert game, where the others take a good part of a second."""
 
 
 def find_strategy(name: str) -> Strategy:

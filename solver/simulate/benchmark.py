@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import math
 import multiprocessing
 import signal
@@ -19,10 +20,10 @@ from joblib import Parallel, delayed
 
 from solver.board import BoardError, Position, Start
 from solver.game import Layout, check_on_board, deal
-from solver.guess.strategies import find_strategy
+from solver.guess.strategies import QUICK_STRATEGIES, find_strategy
 from solver.levels import Level, check_level
 from solver.moves import Style, first_click
-from solver.simulate.clicks import play_by_clicks
+from solver.simulate.clicks import Chooser, play_by_clicks, play_by_function
 from solver.simulate.player import Player
 from solver.three_bv import three_bv
 from solver.warm_up import warm_up
@@ -31,6 +32,7 @@ Deal = tuple[Layout, Position]
 """A layout and its first click."""
 
 _BATCH_CELLS = 100_000  # a batch takes a fraction of a second
+_SLOW_BATCH = 4  # games
 
 
 @dataclass(frozen=True)
@@ -118,18 +120,26 @@ def _parse_deal(line: str) -> Deal:
     return np.frombuffer(mines.encode(), np.uint8).reshape(height, width) == ord("1"), (row, column)
 
 
+def sized_for(strategy: str | Chooser, batches: Iterable[Iterable[Deal]]) -> Iterator[Iterable[Deal]]:
+    """The same games. A slow player gets small batches, so that progress shows and every core has work."""
+    if strategy in QUICK_STRATEGIES:
+        return iter(batches)
+    deals = itertools.chain.from_iterable(batches)
+    return iter(lambda: list(itertools.islice(deals, _SLOW_BATCH)), [])
+
+
 def play_batches(
-    strategy: str, batches: Iterable[Iterable[Deal]], jobs: int, style: Style | None = None
+    strategy: str | Chooser, batches: Iterable[Iterable[Deal]], jobs: int, style: Style | None = None
 ) -> Generator[Tally, None, None]:
     """Yields each batch's tally in order, so that stopping early does not favour short games.
 
     With a `style`, the same games are played click by click, which takes longer.
     """
-    find_strategy(strategy)
+    by_clicks = partial(_click_through_batch, style=style or Style.FAST)
+    play = by_clicks if style or callable(strategy) else _play_batch
     # Workers inherit this, and leave Ctrl+C to the parent.
     with _interrupts_ignored():
         parallel = Parallel(n_jobs=jobs, return_as="generator", batch_size=1)
-        play = _play_batch if style is None else partial(_click_through_batch, style=style)
         tallies = parallel(delayed(play)(strategy, batch) for batch in batches)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="joblib")  # it warns of tasks left unfinished
@@ -149,10 +159,10 @@ def _interrupts_ignored() -> Iterator[None]:
 
 
 @cache
-def _prepare(style: Style | None) -> None:
+def _prepare(strategy: str | Chooser, style: Style) -> None:
     if multiprocessing.parent_process():
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows it is not inherited
-    warm_up(style=style or Style.FAST)
+    warm_up(None, strategy if isinstance(strategy, str) else "safest", style)
 
 
 @cache
@@ -161,7 +171,7 @@ def _player(strategy: str) -> Player:
 
 
 def _play_batch(strategy: str, batch: Iterable[Deal]) -> Tally:
-    _prepare(None)
+    _prepare(strategy, Style.FAST)
     player = _player(strategy)
     started = time.process_time()
     finishes = [player.play(layout, click) for layout, click in batch]
@@ -169,12 +179,15 @@ def _play_batch(strategy: str, batch: Iterable[Deal]) -> Tally:
     return Tally(len(finishes), wins, guesses, time.process_time() - started)
 
 
-def _click_through_batch(strategy: str, batch: Iterable[Deal], style: Style) -> Tally:
-    _prepare(style)
+def _click_through_batch(strategy: str | Chooser, batch: Iterable[Deal], style: Style) -> Tally:
+    _prepare(strategy, style)
     tally = Tally()
     for layout, click in batch:
         started = time.process_time()
-        (won, guesses), clicks = play_by_clicks(strategy, style, layout, click)
+        if isinstance(strategy, str):
+            (won, guesses), clicks = play_by_clicks(strategy, style, layout, click)
+        else:
+            (won, guesses), clicks = play_by_function(strategy, layout, click)
         solved = three_bv(layout) if won else 0
         tally += Tally(1, won, guesses, time.process_time() - started, solved, solved / clicks)
     return tally

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import operator
+from collections.abc import Callable, Iterable
 
 from solver.advice import advise
-from solver.board import Position, State, cell_name
+from solver.board import Board, BoardError, Position, State, cell_name
 from solver.efficient.planner import efficient_click
 from solver.game import Game, Layout
 from solver.levels import Level
 from solver.moves import Advice, Style
 from solver.simulate.player import Blunder, Finish
 from solver.three_bv import three_bv
+
+Chooser = Callable[[Board], Position]
+"""A person's own strategy. It is given the board, and returns the cell to open."""
 
 
 def play_by_clicks(strategy: str, style: Style, layout: Layout, first_click: Position) -> tuple[Finish, int]:
@@ -29,6 +33,26 @@ def play_by_clicks(strategy: str, style: Style, layout: Layout, first_click: Pos
         (_click_efficiently if style is Style.EFFICIENT else _burst)(game, advice)
         if game.hit:
             raise Blunder(f"The solver took {cell_name(game.hit)} for safe. Please report this.")
+    return Finish(game.state is State.WON, guesses), game.clicks
+
+
+def play_by_function(choose: Chooser, layout: Layout, first_click: Position) -> tuple[Finish, int]:
+    """As `play_by_clicks`. The function makes every move after the first. An unproven one is a guess."""
+    game = _game_on(layout)
+    game.open(first_click)
+    guesses, safe = 0, set[Position]()
+    while game.state is State.PLAYING:
+        choice, board = choose(game.board), game.board
+        try:
+            row, column = map(operator.index, choice)
+        except (TypeError, ValueError):
+            raise BoardError(f"The strategy returned {choice!r}, which is not a row and a column.") from None
+        if not (0 <= row < board.height and 0 <= column < board.width and board.covered[row, column]):
+            raise BoardError(f"The strategy returned {choice!r}, which is no covered cell.")
+        if (row, column) not in safe:
+            safe = set(advise(board, "safest").safe)
+        guesses += (row, column) not in safe
+        game.open((row, column))
     return Finish(game.state is State.WON, guesses), game.clicks
 
 

@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 
@@ -11,9 +12,10 @@ def bench(capsys, *words):
     return [json.loads(line) for line in capsys.readouterr().out.splitlines()]
 
 
+@pytest.mark.slow
 def test_the_result_depends_on_the_seed_and_not_on_the_jobs(capsys):
     def result(seed, jobs):
-        (record,) = bench(capsys, "--games", 700, "--seed", seed, "--jobs", jobs)
+        (record,) = bench(capsys, "--level=intermediate", "--games", 700, "--seed", seed, "--jobs", jobs)
         assert record["games"] == 700
         assert record["ci95"][0] < record["win_rate"] == record["wins"] / 700 < record["ci95"][1]
         return record["wins"], record["guesses_per_game"]
@@ -84,3 +86,59 @@ def test_with_no_win_there_is_no_efficiency(capsys):
     (record,) = bench(capsys, "--games=3", "--strategy=random", "--style=efficient")
     assert (record["wins"], record["3bv"], record["efficiency"]) == (0, None, None)
     assert main(["bench", "--games=3", "--strategy=random", "--style=efficient"]) == 0
+
+
+OWN = """
+import solver
+
+def safest(board):
+    print("thinking")
+    return solver.advise(board, "safest").move.cell
+
+def corner(board):
+    return 0, 0
+
+def nothing(board):
+    pass
+
+def broken(board):
+    return 1 / 0
+"""
+
+
+@pytest.fixture
+def own_module(tmp_path, monkeypatch):
+    (tmp_path / "my_player.py").write_text(OWN)
+    (tmp_path / "mistyped.py").write_text("def choose(:")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+
+
+def test_a_function_of_ones_own_plays_the_same_games(own_module, capsys):
+    words = (
+        "--level=9x9x15",
+        "--games=30",
+        "--jobs=1",
+        "--strategy=safest,my_player:safest,my_player.py:safest",
+    )
+    records = bench(capsys, *words)
+    assert records[1]["strategy"] == "my_player:safest"
+    assert 0 < records[0]["wins"] < 30
+    assert len({(record["wins"], record["guesses_per_game"]) for record in records}) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "status", "message"),
+    [
+        ("my_player:corner", 1, "returned (0, 0), which is no covered cell"),
+        ("my_player:nothing", 1, "returned None, which is not a row and a column"),
+        ("my_player:broken", 1, "my_player.py, line 15"),
+        ("my_player:missing", 2, "has no function 'missing'"),
+        ("mistyped:choose", 2, "SyntaxError"),
+        ("nowhere:choose", 2, "No module named 'nowhere'"),
+        ("my_player:", 2, "is not MODULE:FUNCTION"),
+    ],
+)
+def test_a_fault_in_a_function_of_ones_own_is_named(own_module, capsys, name, status, message):
+    assert main(["bench", "--games=5", "--jobs=1", "--strategy", name]) == status
+    assert message in capsys.readouterr().err

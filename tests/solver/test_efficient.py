@@ -3,7 +3,7 @@ import pytest
 
 from solver import Board, Cell, Game, Level, Source, Start, State, advise, parse_level
 from solver.efficient.planner import Click, efficient_click
-from solver.guess.strategies import STRATEGIES
+from solver.guess.strategies import QUICK_STRATEGIES, STRATEGIES
 from solver.moves import Style
 from solver.simulate.benchmark import seeded_batches
 from solver.simulate.clicks import play_by_clicks
@@ -16,7 +16,7 @@ def deals(level, games):
 
 
 @pytest.mark.parametrize("style", Style)
-@pytest.mark.parametrize("strategy", STRATEGIES)
+@pytest.mark.parametrize("strategy", QUICK_STRATEGIES)
 def test_a_style_changes_no_guess(strategy, style):
     player = Player(STRATEGIES[strategy])
     for level in ("16x16x50", "40x1x8", "1x40x8", "30x2x12", "9x9x0", "9x9x79", "1x1x0", "10x19x71"):

@@ -4,7 +4,7 @@ import pytest
 from solver import BoardError, Game, Level, Start, State, advise, no_guess_layout, parse_level
 from solver.engine.analysis import shared_analysis
 from solver.game import block
-from solver.guess.strategies import STRATEGIES
+from solver.guess.strategies import QUICK_STRATEGIES, STRATEGIES
 from solver.simulate.benchmark import Tally, seeded_batches
 from solver.simulate.player import Blunder, Player, begin, open_and_prove
 
@@ -27,7 +27,7 @@ def deals(level, games):
     return [deal for batch in seeded_batches(parse_level(level), Start.SAFE, games, 1) for deal in batch]
 
 
-@pytest.mark.parametrize("strategy", STRATEGIES)
+@pytest.mark.parametrize("strategy", QUICK_STRATEGIES)
 @pytest.mark.parametrize(("level", "games"), [("expert", 40), ("8x8x13", 100)])
 def test_simulated_games_go_as_advised_ones_do(strategy, level, games):
     player = Player(STRATEGIES[strategy])
@@ -44,6 +44,7 @@ def test_odd_levels_are_played_to_the_end(level):
         assert player.play(layout, click) == play_by_advice(layout, click, "best")
 
 
+@pytest.mark.slow
 def test_each_strategy_beats_the_one_before():
     games = deals("16x16x50", 1500)
     players = [Player(STRATEGIES[name]) for name in ("random", "rules", "safest", "best")]
@@ -78,6 +79,7 @@ def test_no_guess_boards_are_cleared_by_proof(level, click):
     assert (layout == no_guess_layout(level, click, seed)).all()
 
 
+@pytest.mark.slow
 def test_a_level_that_always_needs_a_guess_is_refused():
     with pytest.raises(BoardError, match="fewer mines"):
         no_guess_layout(Level(2, 2, 1), (0, 0))

@@ -8,17 +8,28 @@ import itertools
 from collections.abc import Iterable
 
 from joblib import cpu_count
+from rich.markup import escape
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 
 from bot.cli import chart
 from bot.cli.output import Output
 from bot.cli.parser import BENCH_GAMES
+from bot.cli.strategies import choose_strategy
 from bot.errors import BotError, UsageError
 from solver import Start, parse_level
-from solver.guess.strategies import STRATEGIES
+from solver.guess.strategies import QUICK_STRATEGIES
 from solver.moves import Style
-from solver.simulate.benchmark import Deal, Tally, listed_batches, load_deals, play_batches, seeded_batches
+from solver.simulate.benchmark import (
+    Deal,
+    Tally,
+    listed_batches,
+    load_deals,
+    play_batches,
+    seeded_batches,
+    sized_for,
+)
+from solver.simulate.clicks import Chooser
 from solver.simulate.player import Blunder
 
 
@@ -38,16 +49,20 @@ def run(args: argparse.Namespace, out: Output) -> int:
     style = Style(args.style) if args.style else None
     if style:
         setting["style"], title = style, f"{title}, {style} style"
-    out.prepare_solver(style=style)
+    if style is Style.EFFICIENT and any(map(callable, strategies.values())):
+        raise UsageError(
+            "The efficient style plans every click, so it does not go with a strategy of your own."
+        )
+    out.prepare_solver(guessing="best" in strategies, style=style)
 
     results: dict[str, Tally] = {}
     stopped, jobs = False, min(args.jobs or cpu_count(), cpu_count())
-    for strategy in strategies:
+    for name, strategy in strategies.items():
         batches = listed_batches(deals) if deals else seeded_batches(level, start, games, args.seed)
-        tally, stopped = _play(strategy, style, batches, games, jobs, out)
+        tally, stopped = _play(name, strategy, style, batches, games, jobs, out)
         if tally.games:
-            results[strategy] = tally
-            out.record({"strategy": strategy, **setting, **_record(tally, style)})
+            results[name] = tally
+            out.record({"strategy": name, **setting, **_record(tally, style)})
         if stopped:
             out.say(f"Stopped after {tally.games:,} of {games:,} games.")
             break
@@ -60,20 +75,24 @@ def run(args: argparse.Namespace, out: Output) -> int:
     return 130 if stopped else 0
 
 
-def _strategies(options: list[str]) -> list[str]:
-    names: list[str] = []
-    for name in ",".join(options).split(","):
-        if name.strip() not in (*STRATEGIES, "all"):
-            raise UsageError(f"There is no strategy {name!r}. Choose from {', '.join(STRATEGIES)} or all.")
-        names += STRATEGIES if name.strip() == "all" else [name.strip()]
-    return list(dict.fromkeys(names))
+def _strategies(options: list[str]) -> dict[str, str | Chooser]:
+    """`all` leaves out the slow strategies, which would take an hour over the usual number of games."""
+    given = [name.strip() for name in ",".join(options).split(",")]
+    names = (name for each in given for name in (QUICK_STRATEGIES if each == "all" else [each]))
+    return {name: choose_strategy(name) for name in names}
 
 
 def _play(
-    strategy: str, style: Style | None, batches: Iterable[Iterable[Deal]], games: int, jobs: int, out: Output
+    name: str,
+    strategy: str | Chooser,
+    style: Style | None,
+    batches: Iterable[Iterable[Deal]],
+    games: int,
+    jobs: int,
+    out: Output,
 ) -> tuple[Tally, bool]:
     """The games played, and whether the person stopped them."""
-    batches = iter(batches)
+    batches = sized_for(strategy, batches)
     first = list(itertools.islice(batches, jobs))  # no worker is started that would have nothing to do
     total = Tally()
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
@@ -81,10 +100,12 @@ def _play(
     tallies = play_batches(strategy, itertools.chain(first, batches), len(first), style)
     try:
         with progress, contextlib.closing(tallies):
-            task = progress.add_task(strategy, total=games)
+            task = progress.add_task(escape(name), total=games)
             for tally in tallies:
                 total += tally
-                progress.update(task, completed=total.games, description=f"{strategy} {total.win_rate:.2%}")
+                progress.update(
+                    task, completed=total.games, description=f"{escape(name)} {total.win_rate:.2%}"
+                )
     except KeyboardInterrupt:
         return total, True
     except Blunder as error:

@@ -10,10 +10,12 @@ from bot.cli.output import Output
 from bot.cli.questions import IsThisYourGame, patience
 from bot.cli.records import advice_record
 from bot.cli.scoreboard import Scoreboard
+from bot.cli.strategies import choose_strategy
 from bot.desktop import hint_key
 from bot.errors import UsageError
 from bot.events import tell_all
 from bot.settings import Settings
+from solver.warm_up import compiling_in_background
 from vision.grid import Box
 from vision.skins import choose_skins
 
@@ -30,8 +32,12 @@ def run(args: argparse.Namespace, out: Output) -> int:
         return _dry_run(args, out)
     if args.window or args.hints:
         raise UsageError(f"--{'window' if args.window else 'hints'} goes with --dry-run.")
+    given["strategy"] = choose_strategy(args.strategy)
     scoreboard, restart_wait = Scoreboard(out), patience(args.yes)
-    with contextlib.closing(IsThisYourGame(out)) as question:
+    with (
+        compiling_in_background(args.strategy, args.style or Settings.style),
+        contextlib.closing(IsThisYourGame(out)) as question,
+    ):
         listener = tell_all(question.hear, scoreboard)
         return scoreboard.follow(
             autoplay(**given, confirm=question, restart_wait=restart_wait, on_event=listener)
@@ -39,7 +45,7 @@ def run(args: argparse.Namespace, out: Output) -> int:
 
 
 def _dry_run(args: argparse.Namespace, out: Output) -> int:
-    from bot.assist.coach import open_coach  # it loads Numba, which autoplay puts off
+    from bot.assist.coach import open_coach  # Autoplay is spared its import.
 
     if args.record and args.record.is_file():
         raise UsageError(f"A recording needs a folder, and {args.record} is a file.")

@@ -14,6 +14,7 @@ from bot.cli.batch import STANDARD_INPUT, expand, for_each, without_companions
 from bot.cli.output import Output
 from bot.cli.records import advice_record
 from bot.cli.render import board_text, count, summary
+from bot.cli.strategies import known_strategy
 from bot.errors import UsageError
 from solver import text
 from solver.advice import Advice
@@ -38,13 +39,14 @@ def run(args: argparse.Namespace, out: Output) -> int:
             raise UsageError("--out would overwrite the board itself. Choose another name.")
         if args.out.exists() and label_path(args.out).exists():
             raise UsageError(f"--out would overwrite {args.out}, which has a label. Choose another name.")
+    known_strategy(args.strategy)
     skins = choose_skins(args.skin, out.say)
     return for_each(paths, out, lambda path: _solve(path, skins, args, out))
 
 
 def _solve(path: Path, skins: list[Skin], args: argparse.Namespace, out: Output) -> None:
     problem = _load(path, skins, args.mines, out)
-    advice = problem.advice()
+    advice = problem.advice(args.strategy)
     proofs = explain_all(advice) if args.explain else []
     if args.out:
         save_picture(args.out, annotate(*problem.canvas(), advice, explain(advice).cells))
