@@ -8,8 +8,7 @@ from bot.errors import BotError
 if TYPE_CHECKING:
     from bot.api import autoplay, follow
     from bot.events import Clicked, Event, Found, Outcome, Result, Said, Saw, Stop
-    from bot.watch.follower import GameView
-    from bot.watch.phase import Phase
+    from bot.watch.view import GameView, Phase
 
 __version__ = "0.1.0"
 
@@ -32,8 +31,8 @@ __all__ = [
 # These are imported on first use, so that `--help` loads neither OpenCV nor Numba.
 _HOMES = {
     **dict.fromkeys(("Clicked", "Event", "Found", "Outcome", "Result", "Said", "Saw", "Stop"), "events"),
-    "GameView": "watch.follower",
-    "Phase": "watch.phase",
+    "GameView": "watch.view",
+    "Phase": "watch.view",
     "autoplay": "api",
     "follow": "api",
 }

@@ -12,9 +12,8 @@ from bot.events import Listener, Outcome, Said, tell_all
 from bot.play.session import Session
 from bot.record.recorder import Recorder
 from bot.settings import BOARD_WAIT, Confirm, Settings, Strategy
-from bot.watch.follower import GameView
-from bot.watch.phase import Phase
-from bot.watch.spectator import Spectator
+from bot.watch.view import GameView, Phase
+from bot.watch.watcher import Watcher
 from vision.grid import Box
 from vision.skins import choose_skins
 
@@ -87,10 +86,10 @@ def _play(settings: Settings, record: Path | None, tell: Listener) -> Iterator[O
 
 def _follow(settings: Settings, tell: Listener) -> Iterator[GameView]:
     with open_desktop() as desktop:
-        spectator, last = Spectator(desktop, settings, tell), None
+        watcher, last = Watcher(desktop, settings, tell), None
         while True:
-            view = spectator.poll()
+            view = watcher.look()
             worth_telling = view and (view.settled or view.phase not in (Phase.PLAYING, Phase.SETTLING))
             if view and worth_telling and last != (last := (view.phase, view.board.rows)):
                 yield view
-            desktop.clock.sleep(spectator.pause)
+            desktop.clock.sleep(watcher.pause)

@@ -33,6 +33,7 @@ class Stop(Enum):
     MOUSE_BUSY = "The mouse never came to rest."
     POINTER_STUCK = "The pointer does not go where it is sent."
     HIDDEN = "The board is hidden or gone."
+    CUT_OFF = "The board is cut off."
     CHANGED = "Another game has taken this one's place."
     UNCLEAR = "The game seems to be over, but it does not show how."
     UNREADABLE = "Some cells cannot be read."

@@ -17,8 +17,14 @@ class Gesture(StrEnum):
     OPEN = "left"
     RIGHT = "right"
     CTRL_CLICK = "ctrl+click"
+    SHIFT_CLICK = "shift+click"
     MIDDLE = "middle"
     BOTH = "both"
+
+    @property
+    def key(self) -> str:
+        """The key that is held during the click, or an empty text."""
+        return self.rpartition("+")[0]
 
 
 class Screen(Protocol):
@@ -40,8 +46,11 @@ class Pointer(Protocol):
     def move(self, point: Point) -> Point:
         """Returns where the pointer really is afterwards."""
 
-    def click(self, gesture: Gesture) -> None:
-        """Clicks where the last move ended."""
+    def click(self, gesture: Gesture, hold: float = 0.0) -> None:
+        """Clicks where the last move ended, with the button down for `hold` seconds."""
+
+    def scroll(self, down: int, right: int) -> None:
+        """Turns the wheel by so many notches. One of the two is 0."""
 
     def press(self, keys: str) -> None:
         """Presses a key such as `f2` or `ctrl+r`."""

@@ -19,16 +19,19 @@ from bot.events import Event, Found, Listener, Result, tell_all
 from bot.ports import Desktop
 from bot.record.recorder import Recorder
 from bot.settings import Settings
-from bot.watch.follower import Follower, GameView
+from bot.watch.camera import Place
+from bot.watch.clock import CALM, FLICKER
+from bot.watch.follower import Follower
 from bot.watch.masks import Mask, beside
-from bot.watch.phase import CALM, FLICKER, Phase, Place
-from bot.watch.spectator import BUSY_FOR, BUSY_POLL, Spectator
+from bot.watch.view import Phase
+from bot.watch.view import View as GameView
+from bot.watch.watcher import BUSY_FOR, BUSY_POLL, Watcher
 from solver import Advice
 from solver.board import Position, positions
 from solver.moves import Style
 from solver.reasons import simplest_move
 from vision.draw import draw_marks
-from vision.grid import Box, Grid, Picture
+from vision.grid import Box, Picture
 
 Suggestion = tuple[Advice, Hint]
 AT_REST = 0.25
@@ -54,7 +57,8 @@ class DryRun:
         self._desktop, self._view, self._caption, self._hint_key = desktop, view, caption, hint_key
         self._scorekeeper = Scorekeeper(tell, recorder)
         tell = tell_all(tell, self._scorekeeper, self._note_counter)
-        self._spectator = Spectator(replace(desktop, screen=self._screen), settings, tell)
+        self._game: GameView | None = None
+        self._watcher = Watcher(replace(desktop, screen=self._screen), settings, tell)
         self._lookout = Lookout(desktop, caption.pointer, self._take_request)
         self._marks = np.zeros((0, 0, 4), np.uint8)
         self._plain = np.zeros((0, 0, 3), np.uint8)
@@ -84,28 +88,28 @@ class DryRun:
 
     def step(self) -> Suggestion | None:
         """Takes one frame. Returns what it has drawn, if it drew anything anew."""
-        view, follower = self._spectator.poll(), self._spectator.follower
+        view = self._game = self._watcher.look()
         self._take_request()
-        if view is None or follower is None:
+        if view is None:
             self._hide()
             return None
-        if not follower.evidence.mines_shown:  # where it was as the mines came up tells which went off
-            self._follow_pointer(view.grid)
-        if _is_out_of_play(view, follower):
+        if not view.mines_shown:  # where it was as the mines came up tells which went off
+            self._follow_pointer(view)
+        if _is_out_of_play(view):
             self._hide()
             if view.phase in ENDINGS:
-                self._scorekeeper.end(ENDINGS[view.phase], follower.frames, self._pointer)
+                self._scorekeeper.end(ENDINGS[view.phase], view.frame, self._pointer)
             return None
-        frames = follower.frames
-        if self._screen.watched != frames.area:
+        frame = view.frame
+        if self._screen.watched != frame.area:
             if not view.settled:
                 return None
-            self._screen.watch(frames.area, frames.grid, frames.frame)
-            self._drawn, self._plain = None, frames.frame
-        if (clicked := self._clicked(view, follower)).any():
-            self._lift(clicked, follower)
+            self._screen.watch(frame.area, frame.reading.grid, frame.picture)
+            self._drawn, self._plain = None, frame.picture
+        if (clicked := self._clicked(view)).any():
+            self._lift(clicked, view)
             return None
-        return self._draw(view, follower) if _is_believed(view, follower) else None
+        return self._draw(view) if _is_believed(view) else None
 
     def picture(self) -> Picture:
         """The board with the marks on it, as of the last suggestion."""
@@ -113,11 +117,11 @@ class DryRun:
 
     def _wait(self) -> bool:
         """Until the next frame is due, or the person has clicked. False if they have closed the view."""
-        pause, follower = self._spectator.pause, self._spectator.follower
-        grid = follower.frames.grid_on_screen if follower and self._screen.watched else None
+        pause, view = self._watcher.pause, self._game
+        grid = view.grid if view and self._screen.watched else None
         if self._desktop.clock.perf_counter() < self._lifted_at + BUSY_FOR:
             pause = BUSY_POLL  # what the marks hid is about to show
-        elif grid and follower and follower.still_for > 2 * CALM:
+        elif grid and view and view.still_for > 2 * CALM:
             pause = AT_REST
         naps = math.ceil(pause / AT_REST) or 1
         for _ in range(naps):
@@ -133,38 +137,38 @@ class DryRun:
         self._depth = Depth(min(self._depth + asked, Depth.WHY))
         return asked
 
-    def _draw(self, view: GameView, follower: Follower) -> Suggestion | None:
-        board, frames, earlier = view.board, follower.frames, self._advice
+    def _draw(self, view: GameView) -> Suggestion | None:
+        board, frame, earlier = view.board, view.frame, self._advice
         is_new = view.advice is not earlier
         if is_new and self._hint_key and not (earlier and np.array_equal(earlier.board.opened, board.opened)):
             self._depth = Depth.NOTHING
-        self._advice, pointed_at = view.advice, self._pointed_at(view, follower)
-        beneath = self._beneath(follower)
+        self._advice, pointed_at = view.advice, self._pointed_at(view)
+        beneath = self._beneath(view)
         if self._drawn == (drawn := (view.advice, self._depth, pointed_at, beneath)):
             return None
         self._drawn = drawn
         if self._efficient:
-            chords = follower.learner.habits.chord != "none"
+            chords = self._follower.learner.habits.chord != "none"
             advice, shown = efficient_hint(view.advice, self._depth, pointed_at, chords)
         else:
             advice = simplest_move(view.advice)
             shown = hint(advice, self._depth, pointed_at)
-        self._marks = draw_marks(frames.grid, shown.marks, frames.frame.shape[:2], shown.framed)
+        self._marks = draw_marks(frame.reading.grid, shown.marks, frame.picture.shape[:2], shown.framed)
         for cell in beneath:
-            self._marks[frames.grid.cell_box(cell).slices] = 0
+            self._marks[frame.reading.grid.cell_box(cell).slices] = 0
         self._screen.show(self._marks)
-        counter = self._counter and self._counter.shifted(frames.area.x, frames.area.y)
-        self._caption.show(shown.line, shown.more, frames.area, self._desktop.pixels(frames.window), counter)
+        counter = self._counter and self._counter.shifted(frame.area.x, frame.area.y)
+        self._caption.show(shown.line, shown.more, frame.area, self._desktop.pixels(frame.window), counter)
         self._scorekeeper.position(board, self._pointer)
         return advice, shown
 
-    def _beneath(self, follower: Follower) -> list[Position]:
+    def _beneath(self, view: GameView) -> list[Position]:
         """The cells that something small really covers. The reader also gives up those round them."""
-        frames, obscured = follower.frames, follower.obscured
+        frame, obscured = view.frame, view.obscured
         if not obscured.any():
-            self._plain = frames.frame
+            self._plain = frame.picture
             return []
-        changed = cells_with(differing(frames.frame, self._plain), frames.grid) | self._screen.touched
+        changed = cells_with(differing(frame.picture, self._plain), frame.reading.grid) | self._screen.touched
         return positions(beside(obscured) & changed)
 
     def _hide(self) -> None:
@@ -176,28 +180,30 @@ class DryRun:
         if isinstance(event, Found) and (counter := event.reading.counter):
             self._counter = counter.box.shifted(-event.area.x, -event.area.y)
 
-    def _follow_pointer(self, grid: Grid) -> None:
-        x, y = self._caption.pointer()
-        row = int(np.searchsorted(grid.row_edges, y, "right")) - 1
-        column = int(np.searchsorted(grid.col_edges, x, "right")) - 1
-        cell = (row, column) if 0 <= row < grid.shape[0] and 0 <= column < grid.shape[1] else None
+    @property
+    def _follower(self) -> Follower:
+        assert self._watcher.follower
+        return self._watcher.follower
+
+    def _follow_pointer(self, view: GameView) -> None:
+        cell = view.frame.cell_at(self._caption.pointer())
         if cell != self._pointer:
             self._pointer, self._pointer_since = cell, self._desktop.clock.perf_counter()
 
-    def _pointed_at(self, view: GameView, follower: Follower) -> Position | None:
+    def _pointed_at(self, view: GameView) -> Position | None:
         cell, rested = self._pointer, self._desktop.clock.perf_counter() - self._pointer_since > RESTING
-        return cell if cell and rested and view.board.covered[cell] and not follower.obscured[cell] else None
+        return cell if cell and rested and view.board.covered[cell] and not view.obscured[cell] else None
 
-    def _clicked(self, view: GameView, follower: Follower) -> Mask:
+    def _clicked(self, view: GameView) -> Mask:
         """The marked cells that now read otherwise, as far as the pixels round their marks show."""
         touched = self._screen.touched
         if not touched.any():
             return touched
-        changed = follower.frames.reader.read(self._screen.patched).board.cells != view.seen.cells
+        changed = self._follower.camera.reader.read(self._screen.patched).board.cells != view.seen.cells
         return np.asarray(touched & (changed | self._screen.drawn_on))
 
-    def _lift(self, cells: Mask, follower: Follower) -> None:
-        parts = [self._marks[follower.frames.grid.cell_box(cell).slices] for cell in positions(cells)]
+    def _lift(self, cells: Mask, view: GameView) -> None:
+        parts = [self._marks[view.frame.reading.grid.cell_box(cell).slices] for cell in positions(cells)]
         if any(part.any() for part in parts):
             for part in parts:
                 part[:] = 0
@@ -205,17 +211,16 @@ class DryRun:
             self._drawn, self._lifted_at = None, self._desktop.clock.perf_counter()
 
 
-def _is_out_of_play(view: GameView, follower: Follower) -> bool:
-    evidence = follower.evidence
+def _is_out_of_play(view: GameView) -> bool:
     if view.phase is Phase.SETTLING:
-        return evidence.place is Place.MOVED or (evidence.mines_shown > 0 and evidence.odd_for > FLICKER)
-    return view.phase is not Phase.PLAYING and not (view.phase is Phase.HIDDEN and follower.obscured.any())
+        return view.place is Place.MOVED or (view.mines_shown and view.odd_for > FLICKER)
+    return view.phase is not Phase.PLAYING and not (view.phase is Phase.HIDDEN and view.obscured.any())
 
 
-def _is_believed(view: GameView, follower: Follower) -> bool:
+def _is_believed(view: GameView) -> bool:
     """A cell that stays pressed, or lies under something small, is left out and holds nothing up."""
-    if view.settled or not follower.belief.steady:
+    if view.settled or not view.steady:
         return view.settled
-    if follower.obscured.any():
-        return follower.still_for > CALM / 2
-    return view.phase is Phase.PLAYING and follower.still_for > 2 * CALM
+    if view.obscured.any():
+        return view.still_for > CALM / 2
+    return view.phase is Phase.PLAYING and view.still_for > 2 * CALM

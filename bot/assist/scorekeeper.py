@@ -12,7 +12,7 @@ from bot.review.played import PlayedGame
 from bot.review.review import review_game
 from bot.review.scoresheet import Scoresheet
 from bot.review.words import one_line
-from bot.watch.frames import Frames
+from bot.watch.camera import Frame
 from bot.watch.masks import COVERED, MINE, QUESTION, strange
 from solver.board import Board, ImpossibleBoard, Position, positions
 
@@ -36,7 +36,7 @@ class Scorekeeper:
         self._recording = False
 
     def __call__(self, event: Event) -> None:
-        """Frames are held back until a move shows which game they belong to, and that it is played."""
+        """Frame are held back until a move shows which game they belong to, and that it is played."""
         if isinstance(event, Found):
             self._found, self._frame, self._recording = event, None, False
         elif isinstance(event, Saw):
@@ -55,13 +55,13 @@ class Scorekeeper:
             self._record(self._recorder, first=len(sheet.boards) == 2)
             self._recorder.position(sheet.boards[-1], pointer)
 
-    def end(self, result: Result, frames: Frames | None = None, pointer: Position | None = None) -> None:
-        """`frames` show the ending, and `pointer` is the cell that the mouse was on as it began."""
+    def end(self, result: Result, frame: Frame | None = None, pointer: Position | None = None) -> None:
+        """`frame` shows the ending, and `pointer` is the cell that the mouse was on as it began."""
         if (sheet := self._sheet) is None:
             return
-        seen = frames.reading.board if frames else sheet.boards[-1]
-        hit = _fatal_cell(sheet.boards[-1], frames, pointer) if frames and result is Result.LOST else None
-        if self._recorder and (len(sheet.boards) > 1 or frames):
+        seen = frame.reading.board if frame else sheet.boards[-1]
+        hit = _fatal_cell(sheet.boards[-1], frame, pointer) if frame and result is Result.LOST else None
+        if self._recorder and (len(sheet.boards) > 1 or frame):
             if len(sheet.boards) == 1:
                 self._record(self._recorder, first=True)
             self._recorder.end(result, seen, hit)
@@ -72,7 +72,7 @@ class Scorekeeper:
         except ImpossibleBoard:
             self._tell(Said(f"The game is {result}. It was misread, so it cannot be graded."))
             return
-        if review.steps or frames:
+        if review.steps or frame:
             self._tell(Graded(one_line(review), game))
 
     def _record(self, recorder: Recorder, first: bool) -> None:
@@ -86,14 +86,14 @@ class Scorekeeper:
             recorder.position(self._sheet.boards[0])
 
 
-def _fatal_cell(before: Board, frames: Frames, pointer: Position | None) -> Position | None:
+def _fatal_cell(before: Board, frame: Frame, pointer: Position | None) -> Position | None:
     """The only mine, or the one in another colour than the rest, or else the one under the mouse."""
-    seen = frames.reading.board.cells
+    seen = frame.reading.board.cells
     mines = positions(((seen == MINE) | strange(seen)) & np.isin(before.cells, (COVERED, QUESTION)))
     if len(mines) == 1:
         return mines[0]
     if len(mines) > 2:
-        colours = np.array([frames.frame[frames.grid.cell_box(cell).slices].mean((0, 1)) for cell in mines])
+        colours = np.array([frame.cell_picture(cell).mean((0, 1)) for cell in mines])
         oddness = np.abs(colours - np.median(colours, axis=0)).max(axis=1)
         if oddness.max() > max(STANDS_OUT, 2 * np.sort(oddness)[-2]):
             return mines[oddness.argmax()]

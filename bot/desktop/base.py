@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import re
+import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     import tkinter
 
 ESCAPE_POLL = 0.005
+WINDOWS_NOTCH = 120
 BROWSERS = re.compile(
     r"chrom|firefox|mozilla|navigator|safari|edge|ieframe|brave|opera|vivaldi|epiphany|falkon|konqueror"
     r"|librewolf|waterfox|browser|\b(arc|zen)\b",
@@ -85,14 +88,22 @@ class System:
         gui.moveTo(*point)
         return self.position(gui)
 
-    def click(self, gui: Any, place: Point, *buttons: str) -> None:
+    def click(self, gui: Any, place: Point, *buttons: str, hold: float = 0.0) -> None:
         """Clicks `left`, `middle` or `right` where the pointer is. Several are all down before one is up."""
-        if len(buttons) == 1:
+        if len(buttons) == 1 and not hold:
             gui.click(*place, button=buttons[0])
             return
-        for act in (gui.mouseDown, gui.mouseUp):
-            for button in buttons:
-                act(*place, button=button)
+        for button in buttons:
+            gui.mouseDown(*place, button=button)
+        time.sleep(hold)
+        for button in buttons:
+            gui.mouseUp(*place, button=button)
+
+    def scroll(self, gui: Any, down: int, right: int) -> None:
+        """Turns the wheel by so many notches. PyAutoGUI's own sideways scroll goes up and down on Windows."""
+        notch = WINDOWS_NOTCH if sys.platform == "win32" else 1
+        with gui.hold(["shift"]) if right else contextlib.nullcontext():
+            gui.scroll(-notch * (right or down))
 
     def escape_down(self) -> bool:
         raise NotImplementedError

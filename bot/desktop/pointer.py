@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-import signal
 import sys
-import threading
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -13,11 +11,11 @@ from typing import Any
 
 from bot.desktop.base import System
 from bot.desktop.current import this_system
+from bot.desktop.signals import handling_signals, unbroken
 from bot.errors import BotError
 from bot.ports import Gesture, Point, near
 
 OWN_ESCAPE = 0.1
-TERMINATED = "Another program told it to end (SIGTERM)."
 MOUSE_MOVED = "You moved the mouse."
 
 
@@ -29,6 +27,7 @@ class DesktopPointer:
         self._buttons = {
             Gesture.OPEN: [primary],
             Gesture.CTRL_CLICK: [primary],
+            Gesture.SHIFT_CLICK: [primary],
             Gesture.RIGHT: [secondary],
             Gesture.MIDDLE: ["middle"],
             Gesture.BOTH: [primary, secondary],
@@ -37,8 +36,6 @@ class DesktopPointer:
         self._aimed: deque[Point] = deque(maxlen=64)
         self._own_escape_until = 0.0
         self._interruption: str | None = None
-        self._busy = False
-        self._held_back: KeyboardInterrupt | None = None
         self._place = self.position()
 
     def position(self) -> Point:
@@ -52,12 +49,15 @@ class DesktopPointer:
             self._place = self._system.move(self._gui, point)
         return self._place
 
-    def click(self, gesture: Gesture) -> None:
+    def click(self, gesture: Gesture, hold: float = 0.0) -> None:
         # On a Mac, Ctrl+click is a right click; games that flag with Ctrl take Command as well.
-        modifier = "command" if sys.platform == "darwin" else "ctrl"
-        held = self._gui.hold([modifier]) if gesture is Gesture.CTRL_CLICK else contextlib.nullcontext()
-        with self._unbroken(), held:
-            self._system.click(self._gui, self._place, *self._buttons[gesture])
+        key = "command" if gesture.key == "ctrl" and sys.platform == "darwin" else gesture.key
+        with self._unbroken(), self._gui.hold([key]) if key else contextlib.nullcontext():
+            self._system.click(self._gui, self._place, *self._buttons[gesture], hold=hold)
+
+    def scroll(self, down: int, right: int) -> None:
+        with self._unbroken():
+            self._system.scroll(self._gui, down, right)
 
     def press(self, keys: str) -> None:
         if keys == "esc":
@@ -103,24 +103,10 @@ class DesktopPointer:
         aimed = tuple(self._aimed)  # the latest may be reported, and rounded, before its move has returned
         return place not in aimed and not any(near(place, known) for known in (self._place, *aimed[-1:]))
 
-    def on_signal(self, number: int = signal.SIGINT, *_: object) -> None:
-        stop = KeyboardInterrupt(TERMINATED) if number == signal.SIGTERM else KeyboardInterrupt()
-        if not self._busy:
-            raise stop
-        self._held_back = stop
-
     @contextlib.contextmanager
     def _unbroken(self) -> Iterator[None]:
-        """Holds Ctrl+C back, so that it leaves no button down and no request half sent."""
-        self._busy = True
-        try:
-            with self._system.connected():
-                yield
-        finally:
-            self._busy = False
-        if stop := self._held_back:
-            self._held_back = None
-            raise stop
+        with unbroken(), self._system.connected():
+            yield
 
 
 def _load_pyautogui() -> Any:
@@ -140,12 +126,10 @@ def _load_pyautogui() -> Any:
 @contextlib.contextmanager
 def open_pointer() -> Iterator[DesktopPointer]:
     system = this_system()
-    system.prepare_pointer()
     with contextlib.ExitStack() as stack:
+        stack.enter_context(handling_signals())
+        system.prepare_pointer()
         stack.enter_context(system.claim_screen())
         pointer = DesktopPointer(_load_pyautogui() if system.has_keys else None, system)
         stack.enter_context(system.listening(pointer.on_escape, pointer.on_motion))
-        if threading.current_thread() is threading.main_thread():
-            for number in (signal.SIGINT, signal.SIGTERM):
-                stack.callback(signal.signal, number, signal.signal(number, pointer.on_signal))
         yield pointer

@@ -107,6 +107,9 @@ class Portal:
     def button(self, code: int, down: bool) -> None:
         self._notify("NotifyPointerButton", "iu", code, int(down))
 
+    def scroll(self, sideways: bool, notches: int) -> None:
+        self._notify("NotifyPointerAxisDiscrete", "ui", int(sideways), notches)
+
     @contextlib.contextmanager
     def claim(self, name: str) -> Iterator[None]:
         """Owns a name on the session's bus, as only one program can."""

@@ -155,11 +155,15 @@ class Wayland(System):
     def move(self, gui: Any, point: Point) -> Point:
         return self._shared.move(point)
 
-    def click(self, gui: Any, place: Point, *buttons: str) -> None:
+    def click(self, gui: Any, place: Point, *buttons: str, hold: float = 0.0) -> None:
         # Should the sharing end between the two, the desktop itself lets go of the button.
         for down in (True, False):
             for button in buttons:
                 self._shared.portal.button(BUTTONS[button], down)
+            time.sleep(hold if down else 0)
+
+    def scroll(self, gui: Any, down: int, right: int) -> None:
+        self._shared.portal.scroll(sideways=bool(right), notches=right or down)
 
     @contextlib.contextmanager
     def listening(self, on_escape: Callable[[], None], on_motion: Callable[[Point], None]) -> Iterator[None]:

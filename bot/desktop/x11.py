@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.desktop.base import RESTART_KEYS, SECOND_BOT, System
+from bot.desktop.signals import unbroken
 from bot.desktop.x11_shape import WindowShape
 from bot.desktop.x11_windows import TopLevels
 from bot.errors import BotError, NoDisplay
@@ -25,7 +26,8 @@ if TYPE_CHECKING:
     import tkinter
 
 KEY_PRESS, BUTTON_PRESS, BUTTON_RELEASE, MOTION = 2, 4, 5, 6
-BUTTONS = {"left": 1, "middle": 2, "right": 3}
+BUTTONS = {"left": 1, "middle": 2, "right": 3, "up": 4, "down": 5, "leftwards": 6, "rightwards": 7}
+"""X11 counts each way of turning the wheel as a button."""
 DELIVERY_LIMIT = 0.15
 ESCAPE_KEYSYM = 0xFF1B
 ANY_BUTTON = 0x700
@@ -89,13 +91,14 @@ class X11(System):
 
     @contextlib.contextmanager
     def connected(self) -> Iterator[None]:
-        """Once a connection has broken, Xlib would spin for ever on its next request."""
+        """Once a connection has broken, or Ctrl+C has cut a request short, Xlib's next one never ends."""
         from Xlib.error import ConnectionClosedError
 
         if self._gone:
             raise NoDisplay(SERVER_GONE)
         try:
-            yield
+            with unbroken():
+                yield
         except (ConnectionClosedError, ConnectionError, TypeError) as error:
             # Xlib's handler for a failed write itself fails, with a TypeError.
             if isinstance(error, TypeError) and not isinstance(error.__context__, ConnectionError):
@@ -115,10 +118,13 @@ class X11(System):
         pointer = self._display.screen().root.query_pointer()
         return pointer.root_x, pointer.root_y
 
-    def click(self, gui: Any, place: Point, *buttons: str) -> None:
+    def click(self, gui: Any, place: Point, *buttons: str, hold: float = 0.0) -> None:
         for kind in (BUTTON_PRESS, BUTTON_RELEASE):
             for button in buttons:
                 self._display.xtest_fake_input(kind, BUTTONS[button])
+            if hold and kind == BUTTON_PRESS:
+                self._display.sync()
+                time.sleep(hold)
         # A click-to-focus window manager freezes the pointer at each press, and the button reads as
         # down until it lets go. A move made before then takes the held click along to the next cell.
         deadline = time.perf_counter() + DELIVERY_LIMIT
@@ -126,6 +132,11 @@ class X11(System):
             self._display.screen().root.query_pointer().mask & ANY_BUTTON and time.perf_counter() < deadline
         ):
             time.sleep(0.0002)
+
+    def scroll(self, gui: Any, down: int, right: int) -> None:
+        way = ("rightwards" if right > 0 else "leftwards") if right else "down" if down > 0 else "up"
+        for _ in range(abs(right or down)):
+            self.click(gui, (0, 0), way)
 
     def escape_down(self) -> bool:
         key = self._listener.keysym_to_keycode(ESCAPE_KEYSYM)
@@ -170,8 +181,9 @@ class X11(System):
         )
         wanted |= dict.fromkeys(("ext_requests", "ext_replies"), (0, 0, 0, 0))
         wanted |= {"device_events": (KEY_PRESS, MOTION), "client_started": False, "client_died": False}
-        context = self._listener.record_create_context(0, [record.AllClients], [wanted])
-        self._listener.sync()
+        with self.connected():
+            context = self._listener.record_create_context(0, [record.AllClients], [wanted])
+            self._listener.sync()
 
         def listen() -> None:
             with contextlib.suppress(NoDisplay), self.connected():  # the main thread finds that out too

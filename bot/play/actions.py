@@ -1,28 +1,24 @@
-"""From what is proven to what to click. Nothing here has a side effect."""
+"""What a handler can ask for. Each action says what it expects to see, and nothing here has a side effect."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from bot.watch.advisor import Proofs
-from bot.watch.masks import (
-    COVERED,
-    FLAG,
-    QUESTION,
-    UNKNOWN_NUMBER,
-    UNREADABLE,
-    Mask,
-    beside,
-    mask_of,
-    numbers,
-    spread,
-)
-from solver.board import Board, Position, positions
+from bot.ports import Point, Window
+from bot.watch.clock import FLICKER
+from bot.watch.masks import FLAG, MINE, UNKNOWN_NUMBER, Mask, beside, mask_of, numbers
+from bot.watch.proofs import Proofs
+from bot.watch.view import View
+from solver.board import Position, State, positions
+
+LATE_CLICK = 0.7
+"""Seconds after which no click is still on its way."""
 
 
 class Kind(Enum):
@@ -33,16 +29,18 @@ class Kind(Enum):
 
 
 @dataclass(frozen=True, eq=False)
-class Action:
+class Click:
+    """A move on a cell. Play goes on while it awaits its answer."""
+
     kind: Kind
     cell: Position
     expects: Mask
     """The cells that it is sure to change, which need not include the one that is clicked."""
 
     @classmethod
-    def on(cls, kind: Kind, cell: Position, board: Board) -> Action:
-        """An action that is to change its own cell alone."""
-        return cls(kind, cell, mask_of([cell], board.cells.shape))
+    def on(cls, kind: Kind, cell: Position, view: View) -> Click:
+        """A click that is to change its own cell alone."""
+        return cls(kind, cell, mask_of([cell], view.board.cells.shape))
 
     @cached_property
     def targets(self) -> Mask:
@@ -51,28 +49,44 @@ class Action:
         return beside(own) & self.expects if self.kind is Kind.CHORD else own
 
 
-def safe_opens(proofs: Proofs, free: Mask) -> Iterator[Action]:
-    """Opens the proven cells among `free`, openings first, and spares the cells that those will uncover."""
-    left = proofs.safe & free & ~unsafe_to_click_twice(proofs)
-    if not left.any():
-        return
-    zeros = _proven_zeros(proofs)
-    for cell in positions(left & zeros) + positions(left & ~zeros):
-        if left[cell]:
-            expects = mask_of([cell], left.shape)
-            if zeros[cell]:
-                expects = with_openings(expects, proofs)
-                left &= ~expects
-            yield Action(Kind.OPEN, cell, expects)
+class Tap(NamedTuple):
+    """A plain click on the first of these pixels that the window is under."""
+
+    pixels: Sequence[Point]
+    window: Window
 
 
-def with_openings(cells: Mask, proofs: Proofs) -> Mask:
-    """These cells, and those that the proven openings among them will uncover."""
-    return np.asarray(cells | (beside(spread(cells, through=_proven_zeros(proofs))) & proofs.safe))
+class Press(NamedTuple):
+    keys: str
+    window: Window
 
 
-def _proven_zeros(proofs: Proofs) -> Mask:
-    return np.asarray(proofs.safe & ~beside(~proofs.safe & ~proofs.board.opened))
+class Hover(NamedTuple):
+    pixel: Point
+
+
+class Scroll(NamedTuple):
+    pixel: Point
+    window: Window
+    down: int
+    right: int
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """Any other input. The handlers wait until what it `expects` shows, or `patience` runs out."""
+
+    input: Tap | Press | Hover | Scroll
+    patience: float
+    expects: Callable[[View | None], object] = lambda _: False
+    sent: Callable[[], object] = lambda: None
+    """Is called unless the hand holds the input back."""
+    unanswered: Callable[[], object] = lambda: None
+    """Is called if the result has not shown in time."""
+
+
+Action = Step | list[Click]
+"""A handler returns one, or None to pass. No clicks at all means waiting for the next frame."""
 
 
 def unsafe_to_click_twice(proofs: Proofs) -> Mask:
@@ -80,19 +94,21 @@ def unsafe_to_click_twice(proofs: Proofs) -> Mask:
     return beside((proofs.board.cells == FLAG) & ~proofs.mines)
 
 
-def marks_in_the_way(proofs: Proofs) -> Mask:
-    """Safe cells that a person has marked. A flag blocks a click, and in some games a question mark."""
-    cells = proofs.board.cells
-    return np.asarray(proofs.safe & ((cells == FLAG) | (cells == QUESTION)))
-
-
-def unflagged(board: Board) -> Mask:
-    return np.asarray((board.cells == COVERED) | (board.cells == QUESTION))
-
-
-def harmless_cells(seen: Board, over: bool) -> list[Position]:
-    """The cells on which a click changes nothing, the surest first. No flag beside one allows a chord."""
-    cells = seen.cells
-    quiet = (cells < UNKNOWN_NUMBER) & ~beside(cells == FLAG)
-    found = positions(quiet & numbers(cells)) + positions(quiet & (cells == 0))
-    return found + (positions(~quiet & ~seen.covered & (cells != UNREADABLE)) if over else [])
+def harmless_tap(
+    view: View, sent: Callable[[], object] = lambda: None, patience: float = FLICKER
+) -> Step | None:
+    """A click on a cell where it changes nothing, as to take the focus or close a menu, if one shows."""
+    believed, seen = view.board.cells, view.frame.reading.board.cells
+    # A menu spoils the reading, but it is a window of its own, on which the hand will not click.
+    in_sight = (seen == believed) | (view.dialog is None and view.place.hides_behind_a_window)
+    quiet = in_sight & (believed < UNKNOWN_NUMBER) & ~beside((seen == FLAG) | (believed == FLAG))
+    cells = positions(quiet & numbers(believed)) + positions(quiet & (believed == 0))
+    if view.has_ended:
+        flooded = view.frame.reading.state is State.WON
+        cells += positions(
+            np.isin(seen, (MINE, FLAG, UNKNOWN_NUMBER if flooded else MINE)) | numbers(seen) & in_sight
+        )
+    spread_out = dict.fromkeys(cells[:1] + cells[-1:] + cells[:: len(cells) // 4 + 1])
+    return (
+        Step(Tap([*map(view.frame.centre, spread_out)], view.window), patience, sent=sent) if cells else None
+    )

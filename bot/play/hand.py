@@ -1,27 +1,25 @@
-"""The bot's hand: where its clicks and keys may go, how fast, and when it lets go of the mouse."""
+"""The bot's hand: where its clicks and keys may go, and when it lets go of the mouse."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 
 from bot.events import Stop, Stopped
+from bot.play.actions import Hover, Press, Scroll, Tap
 from bot.ports import Desktop, Gesture, Point, Pointer, Window, near
 
 REST = 0.2
 REST_LIMIT = 30.0
 CHECK_EVERY = 0.02
 MOVE_TRIES = 3  # a jump between unlike monitors can land askew, and the next move mends it
-FIRST_SLOWDOWN = 0.005
-SLOW_PACE = 0.2
-DOUBLE_CLICK = 0.55  # most systems and pages pair clicks that come within half a second
-SPEED_UP = 0.995  # for each click that lands: the pause halves in 140 clicks
 
 
 class Hand:
-    def __init__(self, desktop: Desktop, pointer: Pointer, least_pace: float = 0.0) -> None:
+    def __init__(self, desktop: Desktop, pointer: Pointer) -> None:
         self._desktop, self._clock, self._pointer = desktop, desktop.clock, pointer
-        self._least_pace = least_pace
-        self.pace = 0.0
+        self.pixel: Point | None = None
+        self.clicked: Point | None = None
+        """The screen pixels to which it last moved, and on which it last clicked."""
         self._last_click = float("-inf")
         self._holding = False
         self._resting_since = self._clock.perf_counter()
@@ -72,21 +70,27 @@ class Hand:
     def idle_for(self) -> float:
         return self._clock.perf_counter() - self._last_click
 
-    @property
-    def ready_in(self) -> float:
-        """Seconds until the pace allows the next click."""
-        return max(max(self.pace, self._least_pace) - self.idle_for, 0.0)
-
-    def click(self, pixel: Point, window: Window, gesture: Gesture = Gesture.OPEN) -> bool:
+    def click(self, pixel: Point, window: Window, gesture: Gesture = Gesture.OPEN, hold: float = 0.0) -> bool:
         """Clicks only if this window lies under the pointer, unmoved. False if it held the click back."""
-        self.wait(self.ready_in)
-        point = self._move(pixel)
-        if gesture is Gesture.CTRL_CLICK and not self.has_focus(window):
-            return False  # its key would go elsewhere
-        if self._desktop.windows.window_at(point) != window:
+        if not self._reach(pixel, window) or (gesture.key and not self.has_focus(window)):
             return False
-        self._pointer.click(gesture)
-        self._last_click = self._clock.perf_counter()
+        self._pointer.click(gesture, hold)
+        self.clicked, self._last_click = pixel, self._clock.perf_counter()
+        return True
+
+    def send(self, what: Tap | Press | Hover | Scroll, hold: float = 0.0) -> bool:
+        """False if it held the input back."""
+        match what:
+            case Tap(pixels, window):
+                return any(self.click(pixel, window, hold=hold) for pixel in pixels)
+            case Press(keys, window):
+                return self.press(keys, window)
+            case Hover(pixel):
+                self._move(pixel)
+            case Scroll(pixel, window, down, right):
+                if not self._reach(pixel, window):
+                    return False
+                self._pointer.scroll(down, right)
         return True
 
     def press(self, keys: str, window: Window) -> bool:
@@ -109,20 +113,13 @@ class Hand:
                 return round(x * self._desktop.screen.scale), round(y * self._desktop.screen.scale)
         return None
 
-    def move_aside(self, pixel: Point) -> None:
-        self._check()
-        self._move(pixel)
-
-    def landed(self, clicks: int) -> None:
-        self.pace *= SPEED_UP**clicks
-
-    def dropped(self, again: bool = False) -> None:
-        """Slows down. A click that is lost `again` at a slow pace may have been taken for a double click."""
-        slowest = DOUBLE_CLICK if again and self.pace > SLOW_PACE / 2 else max(self.pace, SLOW_PACE)
-        self.pace = min(max(2 * self.pace, FIRST_SLOWDOWN), slowest)
+    def _reach(self, pixel: Point, window: Window) -> bool:
+        return self._desktop.windows.window_at(self._move(pixel)) == window
 
     def _move(self, pixel: Point) -> Point:
         """Returns the place at which the pointer has arrived."""
+        self._check()
+        self.pixel = pixel
         point = self._desktop.point(pixel)
         for _ in range(MOVE_TRIES):
             if near(place := self._pointer.move(point), point):

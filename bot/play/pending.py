@@ -1,107 +1,190 @@
-"""Actions that the picture has not answered yet, and how long to wait for them."""
+"""Clicks that the picture has not answered yet, and how long to wait for them.
+
+A click counts as lost once a later one has been answered. Silence shows nothing, since the game may be
+frozen, so it is waited out. Only a game that is known to lose clicks gets less patience.
+"""
 
 from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass
 
-from bot.play.actions import Action, Kind
-from bot.watch.masks import UNKNOWN_NUMBER, Cells, Mask
-from bot.watch.moves import LONGEST_ANSWER, Moves
+import numpy as np
+
+from bot.play.actions import Click, Kind, unsafe_to_click_twice
+from bot.play.gestures import HOLD, Gestures
+from bot.ports import Gesture
+from bot.watch.clock import SILENCE
+from bot.watch.masks import COVERED, FLAG, MINE, UNKNOWN_NUMBER, UNREADABLE
+from bot.watch.moves import Moves
+from bot.watch.proofs import Progress
+from bot.watch.view import View
 from solver.board import Position
 
 LEAST_PATIENCE = 0.3
 WAKING_PATIENCE = 0.5
-
-
-class Lag:
-    """How slowly a game answers, learned from its clicks and kept from one game to the next."""
-
-    def __init__(self) -> None:
-        self.known = False
-        self.slowest = 0.0
-
-    @property
-    def patience(self) -> float:
-        return LEAST_PATIENCE + 1.5 * self.slowest if self.known else LONGEST_ANSWER
-
-    def note(self, seconds: float) -> None:
-        # One hiccup is forgotten over a few dozen answers.
-        self.known, self.slowest = True, max(seconds, 0.95 * self.slowest)
+KEEPING_UP = 0.08
+SILENT_TRIES, TRIES = 3, 6
+"""Clicks on one cell before it counts as deaf, in a game that loses no clicks and in one that does."""
 
 
 @dataclass(frozen=True, eq=False)
 class _Sent:
-    action: Action
+    click: Click
+    gesture: Gesture
+    turn: int
     at: float
     before: int
     careful: bool
+    """Whether a second click could do harm if this one is only late."""
     waking: bool
-
-    def is_answered(self, cells: Cells) -> bool:
-        action = self.action
-        if action.kind is Kind.FLAG:
-            return bool(cells[action.cell] != self.before)
-        return bool((cells[action.targets] <= UNKNOWN_NUMBER).all())
+    """Whether the window had not the focus. macOS spends such a click on giving it."""
 
 
 class Pending:
-    """Keeps the masks of `moves` true to the actions that are under way."""
+    """Keeps `moves` true to the clicks that are under way, and tells `gestures` how each has fared."""
 
-    def __init__(self, moves: Moves, lag: Lag) -> None:
-        self._moves, self._lag = moves, lag
+    def __init__(self, shape: tuple[int, ...], gestures: Gestures) -> None:
+        self.moves, self._gestures = Moves(shape), gestures
         self._sent: list[_Sent] = []
-        self.tries: Counter[Position] = Counter()
+        self._turn = self._last_answered = 0
+        self._tries: Counter[Position] = Counter()
         """Clicks on each cell since it last answered."""
+        self.flag_landed = False
+        """Whether the last click that was answered was a flag."""
+        self.silences = 0
+        """How often a click to open a cell has gone unanswered."""
+        self.deaf: Position | None = None
+        """A cell that stayed as it was, however often it was clicked."""
 
     def __bool__(self) -> bool:
         return bool(self._sent)
 
-    def add(self, action: Action, meaning: int, now: float, careful: bool, waking: bool = False) -> None:
-        """`meaning` is what the cell showed. `careful`: a second click could do harm if this is only late.
+    def is_behind(self, view: View) -> bool:
+        """Whether the game has fallen behind. More clicks would only queue up for whatever it shows next."""
+        waiting = (sent.at for sent in self._sent if sent.turn > self._last_answered)
+        return view.time - next(waiting, view.time) > KEEPING_UP + 1.5 * (self._gestures.lag or 0)
 
-        `waking`: the window had not the focus, and macOS spends such a click on giving it.
-        """
-        self._sent.append(_Sent(action, now, meaning, careful, waking))
-        self.tries[action.cell] += 1
-        self._mark(action)
+    def add(self, click: Click, gesture: Gesture, view: View, waking: bool) -> None:
+        moves, cell = self.moves, click.cell
+        self._turn += 1
+        careful = click.kind is Kind.OPEN and bool(unsafe_to_click_twice(view.proofs)[cell])
+        self._sent.append(
+            _Sent(click, gesture, self._turn, view.time, view.board.cells[cell], careful, waking)
+        )
+        self._tries[cell] += 1
+        if click.kind is Kind.FLAG:
+            moves.flagged[cell] = True
+        else:
+            moves.turns[click.targets] = self._turn
+            moves.chorded[click.targets] = click.kind is Kind.CHORD
+        if click.kind is Kind.OPEN and not view.proofs.safe[cell]:
+            moves.guess = cell
+        self._mark(click)
 
-    def take_answered(self, cells: Cells, last_change: float) -> list[Action]:
-        answered = [sent for sent in self._sent if sent.is_answered(cells)]
-        if answered:
-            self._lag.note(last_change - answered[0].at)
-            for sent in answered:
-                del self.tries[sent.action.cell]
-        return self._take(answered)
+    def settle(self, view: View) -> None:
+        """Drops the clicks that the picture has answered, and those that it never will."""
+        gestures = self._gestures
+        if answered := self._take([sent for sent in self._sent if self._is_answered(sent, view)]):
+            retried = any(self._tries[sent.click.cell] > 1 for sent in answered)
+            if retried and gestures.lag is None and gestures.hold:
+                gestures.learn(hold=gestures.hold)
+            elif retried and self.moves.silent:
+                gestures.dropped(again=False)
+            gestures.landed(len(answered), max(view.changed_at - answered[-1].at, 0))
+            self._last_answered, self.moves.silent = max(self._last_answered, answered[-1].turn), False
+            self.moves.lag = gestures.lag
+        for sent in answered:
+            self._answered(sent, view)
+        overdue = self._take([sent for sent in self._sent if self._is_overdue(sent, view)])
+        shown = [sent for sent in overdue if view.seen.cells[sent.click.cell] != UNREADABLE]
+        again = any(self._tries[sent.click.cell] > 1 for sent in shown)
+        overtaken = any(sent.turn < self._last_answered for sent in shown)
+        if overtaken or (again and gestures.loses_clicks and shown[0].click.kind is Kind.OPEN):
+            gestures.dropped(again)
+        for sent in overdue:
+            self._missed(sent, view)
 
-    def take_overdue(self, now: float, last_change: float, pressed: Mask) -> list[Action]:
-        """A game that is still repainting, or shows a cell `pressed`, is still working on its clicks."""
-        overdue = [
-            sent
-            for sent in self._sent
-            if now - max(sent.at, last_change) > self._patience(sent)
-            and not pressed[sent.action.targets].any()
-        ]
-        return self._take(overdue)
+    def menu_came_up(self, view: View) -> None:
+        """The flag gesture has brought up a menu, which says more than silence does."""
+        for sent in self._take([sent for sent in self._sent if sent.click.kind is Kind.FLAG]):
+            self._missed(sent, view)
 
-    def take_flags(self) -> list[Action]:
-        return self._take([sent for sent in self._sent if sent.action.kind is Kind.FLAG])
+    def _is_answered(self, sent: _Sent, view: View) -> bool:
+        cells, click = view.board.cells, sent.click
+        if click.kind is Kind.FLAG:
+            return bool(cells[click.cell] not in (sent.before, UNREADABLE))
+        flagged_instead = cells[click.cell] == FLAG and not self.moves.flagged[click.cell]
+        return bool(
+            flagged_instead or cells[click.cell] == MINE or (cells[click.targets] <= UNKNOWN_NUMBER).all()
+        )
 
-    def _patience(self, sent: _Sent) -> float:
-        if sent.careful:
-            return LONGEST_ANSWER
+    def _answered(self, sent: _Sent, view: View) -> None:
+        gestures, cell, kind = self._gestures, sent.click.cell, sent.click.kind
+        del self._tries[cell]
+        self.flag_landed = kind is Kind.FLAG and not view.board.opened[cell]
+        if kind is Kind.CHORD:
+            gestures.chord_landed()
+        elif kind is Kind.OPEN and view.board.cells[cell] == FLAG:
+            self.moves.turns[cell], self.moves.flagged[cell], self.moves.guess = 0, True, None
+            gestures.open_gave_a_flag(sent.gesture)
+        elif kind is Kind.FLAG and view.board.opened[cell] and not self.moves.clicked[cell]:
+            gestures.flag_failed(opened=True)
+        elif kind is Kind.FLAG and view.board.cells[cell] == COVERED:
+            gestures.flag_came_off()
+
+    def _is_overdue(self, sent: _Sent, view: View) -> bool:
+        """A game that is still repainting, or shows a cell pressed, is still working on its clicks."""
+        gestures = self._gestures
+        lag = 1.5 * (gestures.lag or 0)
         if sent.waking:
-            return WAKING_PATIENCE
-        return min(self._lag.patience * 2.0 ** (self.tries[sent.action.cell] - 1), LONGEST_ANSWER)
+            patience = WAKING_PATIENCE
+        elif sent.careful or not (sent.turn < self._last_answered or gestures.loses_clicks):
+            patience = max(SILENCE, LEAST_PATIENCE + lag)
+        else:
+            patience = lag + min(LEAST_PATIENCE * 2.0 ** (self._tries[sent.click.cell] - 1), SILENCE)
+        return (
+            view.time - max(sent.at, view.changed_at) > patience
+            and not view.pressed[sent.click.targets].any()
+        )
 
-    def _take(self, taken: list[_Sent]) -> list[Action]:
+    def _missed(self, sent: _Sent, view: View) -> None:
+        gestures, moves, cell, kind = self._gestures, self.moves, sent.click.cell, sent.click.kind
+        tries, lossy = self._tries[cell], gestures.loses_clicks
+        if sent.waking:
+            del self._tries[cell]
+        elif kind is Kind.CHORD and not (gestures.chord.known and tries < SILENT_TRIES):
+            gestures.chord.known = False
+            gestures.chord_failed()
+            del self._tries[cell]
+        elif kind is Kind.FLAG and view.progress is Progress.CLEARED and not self.flag_landed:
+            moves.wants_no_flags = tries >= (SILENT_TRIES if lossy else 1)
+        elif kind is Kind.FLAG and not gestures.flag.known:
+            # A mark that does not come off was a number that the gesture opened, and that cannot be read.
+            stuck = sent.before != COVERED and tries > 1
+            moves.flagged[cell] &= not stuck
+            moves.turns[cell] = sent.turn * stuck
+            gestures.flag_failed(opened=stuck)
+        else:
+            moves.silent = tries >= (SILENT_TRIES if lossy else 1) and sent.turn > self._last_answered
+            self.silences += 1
+            gestures.hold = HOLD if gestures.lag is None else gestures.hold
+            self.deaf = cell if tries >= (TRIES if lossy else SILENT_TRIES) else self.deaf
+
+    def _take(self, taken: list[_Sent]) -> list[_Sent]:
         if taken:
-            self._sent = [sent for sent in self._sent if sent not in taken]
-            self._moves.opening[:] = self._moves.flagging[:] = False
+            self._sent, moves = [sent for sent in self._sent if sent not in taken], self.moves
+            moves.opening, moves.flagging = np.zeros_like(moves.opening), np.zeros_like(moves.opening)
+            moves.unanswered, moves.trying_a_flag = 0, False
             for sent in self._sent:
-                self._mark(sent.action)
-        return [sent.action for sent in taken]
+                self._mark(sent.click)
+        return taken
 
-    def _mark(self, action: Action) -> None:
-        mask = self._moves.flagging if action.kind is Kind.FLAG else self._moves.opening
-        mask |= action.expects
+    def _mark(self, click: Click) -> None:
+        moves = self.moves
+        if click.kind is Kind.FLAG:
+            moves.flagging |= click.expects
+            moves.trying_a_flag = not self.flag_landed
+        else:
+            moves.opening |= click.expects
+            moves.unanswered += 1

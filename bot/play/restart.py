@@ -1,191 +1,272 @@
-"""Gets from a finished game to the next: closes the game's message, and presses whatever restarts it.
+"""The handlers that lead from a finished game to the next. They press only controls that are known.
 
-The way that is known comes first. Then come the controls in view, found afresh each time, then F2 and F5.
+The way that worked before comes first. Then come the message's own buttons, the controls in the game's
+region, and F2. Where none of them works, the person is asked once, and the bot remembers what they press.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from bot.play.controls import BROWSER_MESSAGE, REPAINT, Controls
+from bot.events import Listener, Said, Stop, Stopped
+from bot.play.actions import LATE_CLICK, Action, Press, Step, Tap, harmless_tap
+from bot.play.game import Game
+from bot.play.hand import Hand
 from bot.ports import Point
-from bot.watch.follower import Follower
-from bot.watch.masks import COVERED, FEW_CELLS
-from bot.watch.phase import LASTING, Phase, Place
-from vision.skins import Face, Key, Restart, Spot
+from bot.watch.camera import Place
+from bot.watch.clock import CALM, LASTING, SILENCE
+from bot.watch.masks import FEW_CELLS, UNREADABLE
+from bot.watch.search import Search
+from bot.watch.view import Phase, View
+from vision.grid import Box, Picture
+from vision.panel import cut_out_control, find_control
+from vision.skins import Button, Face, Key, Spot
 
-USUAL_KEYS = (Key("f2"), Key("f5"))
-RESTART_DELAY = 1.5
+DIALOG_DELAY = 0.5
+"""A dialog follows the last click, or the dialog before it, within this time."""
 MOST_PRESSES = 10
 IN_THE_WAY_LIMIT = 10.0
+RELOAD = Key("f5")
+PROMPT = "The browser shows a message. Any answer could post a score, so that is left to you."
 OUT_OF_REACH = "The game's restart is out of reach: another window is in front, or keeps the focus."
 UNGUARDED = "This desktop does not say whose window a key or a button belongs to, so the bot presses none."
 
-Control = Restart | Point
+Control = Key | Face | Point
 """A point is a screen pixel."""
 
 
-class Restarter:
+class Restart:
     """Serves one finished game."""
 
-    def __init__(
-        self, follower: Follower, controls: Controls, new_board: Callable[[], object], named: Control | None
-    ) -> None:
-        """`new_board` searches for the next game. `named` is the person's own word; no other way is tried."""
-        self._follower, self._controls, self._hand = follower, controls, controls.hand
-        self._new_board, self._named, self._known = new_board, named, named or controls.habits.restart
-        self._finished = follower.belief.opened | follower.frames.reading.board.opened
-        self._gone = False
+    def __init__(self, game: Game, hand: Hand, search: Search, tell: Listener, may_reload: bool) -> None:
+        self._game, self._hand, self._search, self._tell = game, hand, search, tell
+        self._gestures, self.may_reload = game.gestures, may_reload
+        """Whether the person has agreed to F5, which throws away what a page holds."""
+        named = game.settings.restart
+        self._named: Control | None = Key(named) if isinstance(named, str) else named
+        self._keys = [] if game.view.window.browser else list(game.gestures.habits.dialog_keys)
+        self._tried: list[tuple[Control, bool]] = []
+        self._acted_at = self._clear_at = game.view.time
+        """When the last input went out, and when the board was last seen without a dialog."""
+        self._board_clicked = False
+        self._asked: tuple[str, float] | None = None
+        """Why the person was asked, and until when they may answer."""
+        self._shown: tuple[Picture, Box] | None = None
+        """The window before the person or a named point pressed anything in it."""
 
-    def run(self) -> str | None:
-        """Starts the next game. Returns why it could not, or None."""
-        follower, controls = self._follower, self._controls
-        tried: list[tuple[Control, bool]] = []
-        waited = False
-        for _ in range(MOST_PRESSES):
-            controls.close_dialogs(follower, delay=0)
-            if self._is_gone():
-                return None
-            shown = controls.shows_message(follower)
-            if (control := self._next_way(shown, tried)) is None:
-                if waited:
-                    break
-                waited = True  # a message may come late, or while the window is being read
-                self._hand.wait(LASTING)
-                continue
-            tried.append((control, shown))
-            if not self._press_when_in_reach(control):
-                return OUT_OF_REACH
-            if self._await_answer(shown):
-                if isinstance(control, Key | Face) or control == self._named:
-                    self.learn(control)
-                return None
-        if self._is_gone():
+    def close_dialogs(self, view: View) -> Action | None:
+        """Sends a desktop game's dialogs the keys that its skin names. A browser's may be a prompt."""
+        if not self._keys or self._asked:
             return None
-        if follower.frames.window.guessed and not tried:
-            return UNGUARDED
-        if follower.frames.window.browser and self._may_be_a_prompt():
-            return BROWSER_MESSAGE
-        return "The game did not answer its restart." if self._known else "The bot found no way to restart."
+        if not _shows_message(view):
+            self._clear_at = view.time
+            is_due = view.phase is Phase.WON or self._gestures.habits.animation
+            return [] if is_due and view.time - self._acted_at < DIALOG_DELAY else None
+        if view.time - max(self._clear_at, self._acted_at) < DIALOG_DELAY / 2:
+            return []  # It is drawn a moment before it takes keys.
+        if view.time - self._acted_at > IN_THE_WAY_LIMIT:
+            return None
+        if not (view.dialog or self._hand.has_focus(view.window)):
+            return harmless_tap(view, patience=LATE_CLICK) or []
 
-    def learn(self, control: Control) -> None:
-        """Makes a habit of it. A point is kept as the face if it is that, or else by its place."""
-        if isinstance(control, tuple):
-            frames, face = self._follower.frames, self._follower.surroundings.face()
-            (rows, columns), pitch, (x, y) = frames.grid.shape, frames.grid.pitch, frames.centre((0, 0))
-            right, down = round((control[0] - x) / pitch, 2), round((control[1] - y) / pitch, 2)
-            control = (
-                Face() if face and math.dist(face, control) < pitch / 2 else Spot(columns, rows, right, down)
-            )
-        self._controls.learn(restart=control)
+        def sent() -> None:
+            self._keys, self._acted_at = self._keys[1:], view.time
 
-    def _next_way(self, shown: bool, tried: list[tuple[Control, bool]]) -> Control | None:
-        """Each gets a second try, once all have had one: a dialog that is just opening ignores a click."""
-        for turn in (0, 1):
-            for control in self._ways(shown):
+        def changed(now: View | None) -> bool:
+            return not now or now.dialog != view.dialog or now.seen.rows != view.seen.rows
+
+        return Step(Press(self._keys[0], view.dialog or view.window), DIALOG_DELAY, changed, sent)
+
+    def close_message(self, view: View) -> Action | None:
+        """The game has said that it is over. With its message closed, the board may tell how."""
+        closers = [] if view.window.guessed or self._tried else _found(view, "closers")
+        if closers:
+            return self._press(closers[0], view)
+        if view.time - self._acted_at > SILENCE:
+            raise Stopped(Stop.UNCLEAR, view.reason)
+        return []
+
+    def start_next_game(self, view: View) -> Action:
+        if self._asked:
+            if view.frame.taken_at > self._asked[1]:
+                raise Stopped(Stop.NO_NEW_GAME, self._asked[0])
+            return []
+        waited, shown = view.time - self._acted_at, _shows_message(view)
+        if waited > IN_THE_WAY_LIMIT:
+            return self._ask(OUT_OF_REACH, view)
+        if view.place is Place.MOVED or (view.place is Place.COVERED and not view.dialog):
+            return []
+        # Each gets a second try once all have had one, since a dialog that is just opening ignores a click.
+        for turn in (0, 1) if len(self._tried) < MOST_PRESSES else ():
+            for control in self._ways(view, shown):
                 # A press that only took the message away does not count.
-                if sum(_same(control, other) and shown == then for other, then in tried) == turn:
-                    return control
+                if sum(_same(control, other) and shown == then for other, then in self._tried) == turn:
+                    return self._press(control, view)
+        if min(waited, view.still_for) < LASTING and waited < IN_THE_WAY_LIMIT - LASTING:
+            return []  # A message may come late.
+        if view.window.guessed and not self._tried:
+            return self._ask(UNGUARDED, view)
+        if view.window.browser and _may_be_a_prompt(view):
+            return self._ask(PROMPT, view)
+        known = self._named or self._gestures.habits.restart
+        return self._ask(
+            "The game did not answer its restart." if known else "The bot knows no restart here.", view
+        )
+
+    def learn(self) -> None:
+        """Makes a habit of what has brought the next game. A caption is read anew each time."""
+        view = self._game.view
+        control = self._tried[-1][0] if self._tried else None
+        if self._asked:
+            pressed = (
+                self._hand.persons_input(view.window)
+                if self._asked[0] not in (PROMPT, OUT_OF_REACH)
+                else None
+            )
+            control = Key(pressed) if isinstance(pressed, str) else pressed
+            self.may_reload |= control == RELOAD
+        habit = None if isinstance(control, tuple) else control
+        if isinstance(control, tuple) and self._shown and (self._asked or control == self._named):
+            (picture, box), face = self._shown, view.surroundings.face()
+            if face and math.dist(face, control) < view.grid.pitch / 2:
+                habit = Face()
+            elif png := cut_out_control(picture, control[0] - box.x, control[1] - box.y):
+                return (
+                    self._remember(Button(png))
+                    if not view.grid.box.holds(*control) or view.odd.any()
+                    else None
+                )
+        if habit:
+            self._remember(habit)
         return None
 
-    def _ways(self, shown: bool) -> Iterator[Control]:
+    def _remember(self, habit: Key | Face | Button) -> None:
+        self._gestures.learn(restart=habit)
+        if self._asked:
+            self._tell(Said("The bot saw how you did that, and will do the same."))
+
+    def _ways(self, view: View, shown: bool) -> Iterator[Control]:
         """What may lead on from the picture as it is. Words are read only once the known way has failed."""
-        follower, known = self._follower, self._located(self._known)
-        if follower.frames.window.guessed:
+        known = self._named or self._known_way(view)
+        if view.window.guessed:
             # Only the face is seen to be the game's. A point of the person's goes on their word.
             if known and not shown and (isinstance(known, Face) or isinstance(self._named, tuple)):
                 yield known
             return
-        own_dialog = follower.frames.dialog() is not None
         # A browser draws its prompt inside its own window, so there a message is read first.
-        unread = shown and (follower.frames.window.browser or isinstance(known, tuple))
-        if known and not own_dialog and not unread:
-            yield known
-        if follower.evidence.place is Place.COVERED and not own_dialog:
-            return
-        notice = follower.surroundings.notice()
-        if not self._named:
-            yield from notice.offers
-        yield from notice.closers
-        if own_dialog:
-            return
-        prompt = self._may_be_a_prompt()
-        if known and (notice.allows(known) if isinstance(known, tuple) else not prompt):
+        if known and not view.dialog and not (shown and (view.window.browser or isinstance(known, tuple))):
             yield known
         if not self._named:
-            if (key := notice.message.restart_key) and not prompt:
-                yield Key(key)
-            yield from notice.restarts
-            yield from () if prompt else USUAL_KEYS
+            yield from _found(view, "offers")
+        yield from _found(view, "closers")
+        if view.dialog:
+            return
+        (message, box), prompt = view.surroundings.message(view.odd), _may_be_a_prompt(view)
+        if known and (
+            message.allows(Box(*known, 1, 1).shifted(-box.x, -box.y))
+            if isinstance(known, tuple)
+            else not prompt
+        ):
+            yield known
+        if self._named or prompt:
+            return
+        if message.restart_key:
+            yield Key(message.restart_key)
+        yield from sorted(_found(view, "restarts"), key=lambda pixel: not self._is_at_old_spot(pixel, view))
+        if (view.seen.cells == UNREADABLE).mean() > 0.5:
+            yield from (pixel for pixel, _ in self._search.menu(view.window))
+        yield from (Key("f2"), RELOAD) if self.may_reload and view.window.browser else (Key("f2"),)
 
-    def _located(self, control: Control | None) -> Control | None:
-        """A spot as a pixel. It has none on a board of another size, nor has a face that is out of sight."""
-        frames = self._follower.frames
-        if isinstance(control, Face):
-            in_view = self._follower.evidence.place is Place.IN_VIEW
-            return None if in_view and not self._follower.surroundings.face() else control
-        if not isinstance(control, Spot):
-            return control
-        (x, y), pitch = frames.centre((0, 0)), frames.grid.pitch
-        if frames.grid.shape != (control.rows, control.columns):
-            return None
-        return round(x + control.right * pitch), round(y + control.down * pitch)
+    def _known_way(self, view: View) -> Control | None:
+        match self._gestures.habits.restart:
+            case Key() as key if key != RELOAD or self.may_reload or not view.window.browser:
+                return key
+            case Face() as face if view.surroundings.face():
+                return face
+            case Button(png):
+                box, found = view.surroundings.box, find_control(view.surroundings.picture(), png)
+                return found[0].shifted(box.x, box.y).middle if len(found) == 1 else None
+        return None
 
-    def _may_be_a_prompt(self) -> bool:
-        """Whether a key might answer something. A page that is dimmed for no stated reason may be asking."""
-        follower = self._follower
-        if not self._controls.shows_message(follower):
-            return False
-        notice = follower.surroundings.notice()
-        return notice.wants_an_answer or (follower.surroundings.dimmed and not notice.ending)
+    def _is_at_old_spot(self, pixel: Point, view: View) -> bool:
+        spot, (x, y), pitch = self._gestures.habits.restart, view.frame.centre((0, 0)), view.grid.pitch
+        return (
+            isinstance(spot, Spot)
+            and math.dist(pixel, (x + spot.right * pitch, y + spot.down * pitch)) < pitch
+        )
 
-    def _press_when_in_reach(self, control: Control) -> bool:
-        window = self._follower.frames.window
+    def _press(self, control: Control, view: View) -> Action:
+        shown, window = _shows_message(view), view.dialog or view.window
+        has_focus = self._hand.has_focus(window)
+        # In a browser a text field may hold the focus, which a click on the board takes away.
+        if isinstance(control, Key) and (not has_focus or (window.browser and not self._board_clicked)):
+            patience = CALM if has_focus else LATE_CLICK
+            tap = view.place is not Place.VEILED and harmless_tap(view, self._note_board_click, patience)
+            if not tap:
+                self._tried.append((control, shown))
+            return tap or []
 
-        def done() -> bool:
-            # A point was found in a picture, and is stale once the window has moved.
-            stale = isinstance(control, tuple) and self._follower.frames.window != window
-            return self._is_gone() or stale or self._press(control)
+        def sent() -> None:
+            self._tried.append((control, shown))
+            self._acted_at, self._board_clicked = view.time, False
 
-        return self._hand.wait_until(done, IN_THE_WAY_LIMIT)
+        def answered(now: View | None) -> bool:
+            if not now or now.phase is not view.phase:
+                return True
+            # A message that has closed on the old game, or given way to a menu, cuts the wait short.
+            return (
+                now.changed_at > view.time and now.still_for > LASTING / 2 and (shown or _shows_message(now))
+            )
 
-    def _press(self, control: Control) -> bool:
-        follower, controls = self._follower, self._controls
-        window, dialog = follower.frames.window, follower.frames.dialog()
-        if follower.evidence.place is Place.MOVED:
-            return False
-        if isinstance(control, tuple):
-            return self._hand.click(control, dialog or window)
-        if dialog or (window.browser and self._may_be_a_prompt()):
-            return True  # it came up meanwhile, and the next round deals with it
+        if control == self._named:
+            self._shown = view.surroundings.picture(), view.surroundings.box
         if isinstance(control, Key):
-            return controls.focus(follower, over=True) and self._hand.press(control.keys, window)
-        face = follower.surroundings.face()
-        return face is not None and self._hand.click(face, window)
+            return Step(
+                Press(control.keys, window), LASTING if control == Key("f2") else SILENCE, answered, sent
+            )
+        pixel = view.surroundings.face() if isinstance(control, Face) else control
+        return Step(Tap([pixel], window), SILENCE, answered, sent) if pixel else []
 
-    def _await_answer(self, shown: bool) -> bool:
-        """Whether a new game has come. A message that has closed on the old one cuts the wait short."""
-        follower, hand = self._follower, self._hand
+    def _note_board_click(self) -> None:
+        self._board_clicked = True
 
-        def closed() -> bool:
-            return shown and hand.idle_for > 0.6 and not self._controls.shows_message(follower)
+    def _ask(self, why: str, view: View) -> Action:
+        settings = self._game.settings
+        if not (seconds := settings.wait if settings.restart_wait is None else settings.restart_wait):
+            raise Stopped(Stop.NO_NEW_GAME, why)
+        self._asked, self._shown = (
+            (why, view.frame.taken_at + seconds),
+            (view.surroundings.picture(), view.surroundings.box),
+        )
+        self._hand.persons_input(view.window)  # What came before the question is no answer to it.
+        self._hand.let_go()
+        self._tell(Said(f"{why} Please start the next game. The mouse is yours until then."))
+        return []
 
-        hand.wait_until(lambda: self._is_gone() or closed(), RESTART_DELAY + self._controls.habits.animation)
-        if gone := self._is_gone():  # its counter may lag behind its cells
-            hand.wait_until(lambda: follower.poll() and follower.frames.still_for > REPAINT, RESTART_DELAY)
-        return gone
 
-    def _is_gone(self) -> bool:
-        """Whether another game has come. A curtain can pass for covered cells, so a search decides."""
-        if self._gone:  # one torn frame must not undo that
-            return True
-        view = self._follower.poll()
-        covered = view.seen.cells == COVERED
-        in_view = self._follower.evidence.place is Place.IN_VIEW
-        new = in_view and (covered.mean() > 0.9 or (self._finished & covered).sum() > FEW_CELLS)
-        self._gone = (view.phase is Phase.REPLACED or new) and bool(self._new_board())
-        return self._gone
+def _found(view: View, kind: str) -> list[Point]:
+    """The message's controls of this kind, as screen pixels."""
+    message, box = view.surroundings.message(view.odd)
+    return [control.shifted(box.x, box.y).middle for control in getattr(message, kind)]
+
+
+def _shows_message(view: View) -> bool:
+    """Whether a dialog is open, or something lies over the board. Unreadable mines lie scattered."""
+    hidden = (
+        view.odd & (view.seen.cells == UNREADABLE)
+    ).sum() > FEW_CELLS and view.frame.reading.hidden.any()
+    return bool(
+        view.dialog or view.place in (Place.DIALOG, Place.VEILED) or (view.place is Place.IN_VIEW and hidden)
+    )
+
+
+def _may_be_a_prompt(view: View) -> bool:
+    """Whether a key might answer something. A page that is dimmed for no stated reason may be asking."""
+    if not _shows_message(view):
+        return False
+    message, _ = view.surroundings.message(view.odd)
+    return message.wants_an_answer or (view.place is Place.VEILED and not message.ending)
 
 
 def _same(control: Control, other: Control) -> bool:

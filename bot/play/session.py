@@ -1,190 +1,266 @@
-"""Plays game after game."""
+"""The one loop of play: take a frame, ask the handlers in order, and do what the first of them says."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from bot.errors import BotError
-from bot.events import Listener, Outcome, Result, Said, Stop, Stopped
-from bot.play.controls import BROWSER_MESSAGE, Controls
-from bot.play.game import Detour, Playthrough, stopped
+from bot.events import Clicked, Listener, Outcome, Result, Said, Stop, Stopped
+from bot.play.actions import Action, Click, Kind, Step, Tap
+from bot.play.flags import Flags
+from bot.play.game import Game
+from bot.play.gestures import Gestures
 from bot.play.hand import Hand
-from bot.play.restart import OUT_OF_REACH, Restarter
-from bot.ports import Desktop, Pointer
+from bot.play.obstacles import Obstacles
+from bot.play.opening import Opening
+from bot.play.restart import Restart
+from bot.play.start import Start
+from bot.ports import Desktop, Gesture, Pointer
 from bot.settings import Settings
-from bot.watch.follower import Follower
-from bot.watch.search import QUIET_MISSES, SEARCH_EVERY, UNCONFIRMED, Objection, Search, Sighting
-from vision import Skin, VisionError
-from vision.grid import Box
-from vision.skins import Key, free_name, save_skin
+from bot.watch.view import Phase, View
+from bot.watch.watcher import SEARCH_EVERY
+from vision import VisionError
+from vision.skins import free_name, save_skin
 
+POLL, IDLE_POLL = 0.003, 0.04
+OLDEST_FRAME = 0.05
+"""Seconds after which no click is made on a frame, unless the machine cannot read one in that time."""
+SLOWEST_READING = 0.25
+SHORT_PAUSE = 0.004
+"""A pause between clicks that is too short to be worth another frame."""
 FALSE_STARTS = 3
-STILL_OVER = "The game on screen is over."
+
+Handler = Callable[[Any], Action | None]
+Detour = Callable[[Game, View], Action | None]
+
+
+def as_stop(error: BaseException) -> Stopped:
+    """For a BotError or a Ctrl+C."""
+    if isinstance(error, KeyboardInterrupt):
+        return Stopped(Stop.PERSON, str(error) or "You pressed Ctrl+C.")
+    return error if isinstance(error, Stopped) else Stopped(Stop.NO_CAPTURE, str(error))
 
 
 class Session:
-    def __init__(self, desktop: Desktop, pointer: Pointer, settings: Settings, tell: Listener) -> None:
-        self._desktop, self._settings, self._tell = desktop, settings, tell
-        self._remember = bool(settings.skins)
-        """Whether a game that is played to its end is saved as a skin. Not with skins switched off."""
-        self.controls = Controls(Hand(desktop, pointer, settings.pace))
-        self.follower: Follower | None = None
-        """That of the last game."""
-        self._search = Search(desktop, settings.region)
-        self._agreed: Box | None = None
-        self._introduced = ""
+    def __init__(
+        self,
+        desktop: Desktop,
+        pointer: Pointer,
+        settings: Settings,
+        tell: Listener,
+        detour: Detour = lambda *_: None,
+    ) -> None:
+        """`detour` is a handler that comes before the moves."""
+        self._settings, self._tell, self._detour = settings, tell, detour
+        self._now, self._hand = desktop.clock.perf_counter, Hand(desktop, pointer)
+        self._start = Start(desktop, settings, self._hand, tell)
+        self.watcher = self._start.watcher
+        self.gestures: Gestures | None = None
+        self._game: Game | None = None
+        self._restart: Restart | None = None
+        self._reported = False
+        """Whether the game's outcome has been given."""
+        self._handlers: Sequence[Handler] = ()
+        self._awaited: tuple[Step, float] | None = None
+        self._played = self._false_starts = 0
+        self._acted_at = self._last_delay = 0.0
+        self._may_reload = settings.yes
+        self._saves_skins = bool(settings.skins)
 
-    def play(self, detour: Detour | None = None) -> Iterator[Outcome]:
+    def play(self) -> Iterator[Outcome]:
         """Yields each game's outcome. A stop, in a game or between two, is the last."""
         try:
-            yield from self._games(detour)
+            while True:
+                view = self._look()
+                if outcome := self._keep_score(view):
+                    self._tell(outcome)
+                    yield outcome
+                    continue
+                action = [] if self._is_awaiting(view) else self._ask_handlers(view)
+                if action is None:
+                    return
+                if not self._perform(action, view):
+                    self._hand.wait(self._pause(view))
         except (BotError, KeyboardInterrupt) as error:
-            self._tell(outcome := stopped(error))
-            yield outcome
-
-    def sit_down(self, sighting: Sighting) -> Follower:
-        """Starts to follow a board, and takes the mouse."""
-        earlier = self.follower
-        follower = self.follower = Follower(self._desktop, self._settings, self._tell, sighting, earlier)
-        if not (earlier and earlier.learner is follower.learner):
-            self.controls.adopt(follower.learner)
-        if (introduction := follower.introduction(sighting)) != self._introduced:
-            self._introduced = introduction
-            self._tell(Said(introduction))
-        self.controls.hand.take()
-        return follower
-
-    def wait_for_board(self, seconds: float, message: str, objection: Objection = lambda _: None) -> Sighting:
-        """Says `message` if it has to wait. The mouse is the person's meanwhile."""
-        now, hand = self._desktop.clock.perf_counter, self.controls.hand
-        search, skins, deadline = self._search, self._skins(), now() + seconds
-        search.start_over()
-        while not (sighting := search.find(skins, lambda found: objection(found) or self._objection(found))):
-            if now() >= deadline:
-                raise Stopped(Stop.NO_BOARD, search.why)
-            if search.misses == QUIET_MISSES + 1:
-                self._tell(Said(f"{message} ({search.why})"))
-                hand.let_go()
-            hand.wait(SEARCH_EVERY)
-        return sighting
-
-    def _games(self, detour: Detour | None) -> Iterator[Outcome]:
-        settings, played, false_starts = self._settings, 0, 0
-        finished: Follower | None = None
-        while not settings.games or played < settings.games:
-            follower = self.sit_down(self._next_board(finished))
-            outcome = Playthrough(follower, self.controls, settings, self._desktop.clock, self._tell).play(
-                detour
+            game, stop = None if self._reported else self._game, as_stop(error)
+            outcome = (
+                game.outcome(self._now(), stop)
+                if game
+                else Outcome(Result.STOPPED, str(stop), stop=stop.stop)
             )
-            if self._remember and (follower.learner.skin or not outcome.stop):
-                self._save_skin(follower)
-            if outcome.stop is Stop.CHANGED and not outcome.clicks and false_starts < FALSE_STARTS:
-                finished, false_starts = None, false_starts + 1  # the level changed just as it was found
-                continue
+            if game and game.gestures.learner.skin:
+                self._save_skin()
             self._tell(outcome)
             yield outcome
-            if outcome.stop:
-                return
-            finished, played = follower, played + 1
-            if outcome.result is Result.WON or self.controls.habits.animation:
-                self.controls.close_dialogs(follower)
 
-    def _next_board(self, finished: Follower | None) -> Sighting:
-        wait = self._settings.wait
-        waiting = f"Waiting up to {wait:g} s for a Minesweeper board."
-        if finished is None:
-            sighting = self.wait_for_board(wait, waiting)
-            if not sighting.is_over:
-                return sighting
-            self._tell(Said(f"The game on screen is already {sighting.reading.state}."))
-            finished = self.sit_down(sighting)
-        return self.restart(finished) or self.wait_for_board(max(wait, 5), waiting, _still_over)
+    def _ask_handlers(self, view: View | None) -> Action | None:
+        """None once the last game has ended and its dialogs are closed."""
+        game, restart, start = self._game, self._restart, self._start
+        is_last = 0 < self._settings.games <= self._played
+        handlers: Sequence[Handler]
+        if not (view and game):
+            handlers = () if is_last else (start.pass_menu, start.wait)
+        elif view.has_ended or view.phase is Phase.OVER:
+            restart = self._restart = restart or Restart(
+                game, self._hand, self.watcher.search, self._tell, self._may_reload
+            )
+            then = restart.start_next_game if view.has_ended else restart.close_message
+            handlers = (restart.close_dialogs,) if is_last else (restart.close_dialogs, then)
+        else:
+            handlers = self._handlers
+        return next((action for handler in handlers if (action := handler(view)) is not None), None)
 
-    def restart(self, finished: Follower) -> Sighting | None:
-        """Starts the next game. If the person has to, it sees how, and returns their board."""
-        settings, hand, window = self._settings, self.controls.hand, finished.frames.window
-        named = Key(settings.restart) if isinstance(settings.restart, str) else settings.restart
-        same_game = _same_game_as(finished)
-        cells, skins = Search(self._desktop, settings.region, panel=False), self._skins()
-        restarter = Restarter(finished, self.controls, lambda: cells.find(skins, same_game), named)
-        sighting = None
-        if why_not := restarter.run():
-            seconds = settings.wait if settings.restart_wait is None else settings.restart_wait
-            if not seconds:
-                raise Stopped(Stop.NO_NEW_GAME, why_not)
-            self._tell(Said(f"{why_not} Please start the next game. The mouse is yours until then."))
-            hand.let_go()
-            hand.persons_input(window)  # what came before the question is no answer to it
-            try:
-                sighting = self.wait_for_board(seconds, "Still waiting.", same_game)
-            except Stopped as error:
-                raise Stopped(Stop.NO_NEW_GAME, why_not) if error.stop is Stop.NO_BOARD else error from None
-            shown = hand.persons_input(window)
-            if shown and why_not not in (BROWSER_MESSAGE, OUT_OF_REACH):
-                restarter.learn(Key(shown) if isinstance(shown, str) else shown)
-                self._tell(Said("The bot saw how you did that, and will do the same."))
-        if self._remember and finished.learner.skin:
-            self._save_skin(finished)
-        return sighting
+    def _begin(self, view: View) -> Game:
+        follower, hand, tell = self.watcher.follower, self._hand, self._tell
+        assert follower
+        if not self.gestures or self.gestures.learner is not follower.learner:
+            self.gestures = Gestures(follower.learner, view.window, tell)
+        game = Game(view, self._settings, self.gestures, follower.advisor)
+        obstacles, flags = Obstacles(game, hand, tell), Flags(game, hand, tell)
+        self._opening = Opening(game, flags, tell)
+        self._handlers = (
+            obstacles.close_menu,
+            obstacles.wait_out,
+            obstacles.give_up,
+            obstacles.uncover_last_click,
+            lambda view: None if view.phase is Phase.PLAYING and (view.confirmed or not game.clicks) else [],
+            obstacles.press_start,
+            flags.await_answer,
+            flags.remove_marks,
+            flags.try_out,
+            lambda view: self._detour(game, view),
+            flags.flag_mines,
+            self._opening.burst,
+            lambda view: None if view.advice.safe else obstacles.scroll(view),
+            flags.flag_the_rest,
+            self._opening.move_alone,
+        )
+        self._start.found_a_game()
+        self._restart, self._reported = None, view.has_ended
+        if view.has_ended:
+            tell(Said("The game on screen is already over."))
+            hand.take()
+        return game
 
-    def _objection(self, sighting: Sighting) -> str | None:
-        """Why this board gets no click. Rule 4 of safe play is decided here."""
-        if sighting.is_hidden and not sighting.is_over:
-            return "Part of the board is hidden or cannot be read."
-        played_here = self.follower and self.follower.confirmed and self.follower.lies_at(sighting)
-        if (
-            sighting.reading.confirmed
-            or played_here
-            or self._settings.yes
-            or sighting.grid.box == self._agreed
-        ):
+    def _look(self) -> View | None:
+        if not (game := self._game):
+            return self.watcher.look()
+        moves, frame, hand = game.pending.moves, game.view.frame, self._hand
+        moves.pointer_on = frame.cell_at(hand.pixel) if hand.pixel and hand.holding else None
+        moves.last_clicked = hand.clicked and frame.cell_at(hand.clicked)
+        moves.idle_for, moves.lag = self.watcher.clock.now - self._acted_at, game.gestures.lag
+        return self.watcher.look(moves)
+
+    def _keep_score(self, view: View | None) -> Outcome | None:
+        """Follows the games as they come and go, and returns the outcome of one that has just ended."""
+        if view is None:
             return None
-        answer = self._settings.confirm and self._settings.confirm(sighting.grid)
-        if answer is False:
-            raise Stopped(Stop.DECLINED, "--region points to another grid.")
-        self._agreed = sighting.grid.box if answer else None
-        # Also after a yes, so that the next picture is free of the question.
-        return f"{UNCONFIRMED} With --yes, the bot tries one itself."
+        game = self._game = self._game or self._begin(view)
+        if view.phase is Phase.REPLACED:
+            self._leave(game)
+            return None
+        game.take_in(view)
+        if not view.has_ended or self._reported:
+            return None
+        outcome, self._reported, self._restart = game.outcome(self._now()), True, None
+        self._played += 1
+        game.learn_from_the_ending()
+        self._save_skin()
+        return outcome
 
-    def _skins(self) -> Sequence[Skin]:
-        return self.follower.learner.skins(self.follower.frames) if self.follower else self._settings.skins
+    def _leave(self, game: Game) -> None:
+        if self._reported and self._restart:
+            self._restart.learn()
+            self._may_reload = self._restart.may_reload
+            self._save_skin()
+        elif not self._reported:
+            # The level may change just as a board is found, or the first click may show its true size.
+            self._false_starts += 1
+            if (game.view.board.opened.any() and game.clicks) or self._false_starts > FALSE_STARTS:
+                raise Stopped(Stop.UNCLEAR if self._restart else Stop.CHANGED)
+        self._game = None
 
-    def _save_skin(self, follower: Follower) -> None:
-        learner = follower.learner
-        if not (skin := learner.grown_skin(follower.frames)):
+    def _is_awaiting(self, view: View | None) -> bool:
+        if self._awaited:
+            step, since = self._awaited
+            if step.expects(view):
+                self._awaited = None
+            elif self.watcher.clock.now - since > step.patience:
+                self._awaited = None
+                step.unanswered()
+        return self._awaited is not None
+
+    def _perform(self, action: Action, view: View | None) -> bool:
+        """Says whether any input went out."""
+        if isinstance(action, Step):
+            if sent := self._hand.send(action.input, self.gestures.hold if self.gestures else 0):
+                action.sent()
+                self._awaited = action, self.watcher.clock.now
+                if self._game and isinstance(action.input, Tap) and not self._reported:
+                    self._game.clicks += 1
+        elif sent := bool(action and view):
+            assert view
+            delay = self._now() - view.frame.taken_at
+            deadline = view.frame.taken_at + OLDEST_FRAME + min(delay, self._last_delay, SLOWEST_READING)
+            self._last_delay = delay
+            # The burst ends at the first click that is held back, or once its frame is too old.
+            sent = self._click(action[0], view, deadline)
+            _ = sent and all(self._click(click, view, deadline) for click in action[1:])
+        self._acted_at = self.watcher.clock.now if sent else self._acted_at
+        return sent
+
+    def _click(self, click: Click, view: View, deadline: float) -> bool:
+        game, hand, cell = self._game, self._hand, click.cell
+        assert game
+        gestures, fresh = game.gestures, not view.board.opened.any()
+        pause = max(gestures.pace, self._settings.pace) - hand.idle_for
+        if pause > SHORT_PAUSE or self._now() > deadline:
+            return False
+        hand.wait(max(pause, 0))
+        waking = (
+            not game.clicks and view.confirmed and not (view.window.guessed or hand.has_focus(view.window))
+        )
+        gesture = gestures.of(click.kind)
+        if not hand.click(view.frame.centre(cell), view.window, gesture, gestures.hold):
+            return False
+        if click.kind is Kind.OPEN and not game.pending.moves.clicked[cell]:
+            game.guesses += self._opening.is_a_guess(cell, view)
+        if fresh and click.kind is Kind.OPEN:
+            gestures.last_first_click, game.first = self._now(), cell
+        game.clicks, game.started = game.clicks + 1, self._now() if game.started is None else game.started
+        game.pending.add(click, gesture, view, waking)
+        self._tell(Clicked(cell, _usual_name(click.kind, gesture), view.advice))
+        return True
+
+    def _pause(self, view: View | None) -> float:
+        if view is None or view.phase is Phase.REPLACED:
+            return SEARCH_EVERY * (self.watcher.misses > 0)
+        if view.phase is Phase.PLAYING and not view.steady and view.changed_at == view.time:
+            return 0  # The second frame, which confirms the first, need not wait.
+        quiet_for = min(view.time - view.changed_at, view.time - self._acted_at)
+        return min(max(quiet_for / 8, POLL), IDLE_POLL)
+
+    def _save_skin(self) -> None:
+        follower = self.watcher.follower
+        if not (self._saves_skins and follower and (skin := follower.learner.grown_skin(follower.camera))):
             return
+        learner = follower.learner
         try:
             skin = skin if learner.skin else replace(skin, name=free_name("game"))
             path = save_skin(skin, overwrite=learner.skin is not None)
         except (OSError, VisionError) as error:
             self._tell(Said(f"What the bot learned of this game could not be saved: {error}"))
-            self._remember = False
+            self._saves_skins = False
             return
         if not learner.skin:
             self._tell(Said(f"Learned this game, and saved it as the skin {skin.name} in {path}"))
         learner.saved_as(skin)
 
 
-def _still_over(sighting: Sighting) -> str | None:
-    return STILL_OVER if sighting.is_over else None
-
-
-def _same_game_as(finished: Follower) -> Objection:
-    """Objects to the finished board, and to a part of it that a message leaves in view."""
-    opened, place = finished.belief.opened | finished.frames.reading.board.opened, finished.frames.area
-
-    def objection(sighting: Sighting) -> str | None:
-        board, box = sighting.reading.board, sighting.grid.box
-        if not finished.belief.opened.any() and finished.lies_at(sighting):
-            finished.frames.capture()
-            if finished.surroundings.dimmed:  # an alert on the first click leaves the board all covered
-                return STILL_OVER
-        if board.cells.shape == opened.shape:
-            # A game that opens an area by itself is never fresh, but it covers what was open.
-            new = bool((opened & board.covered).any())
-        else:
-            new = box.within(place) != box
-        return _still_over(sighting) if new or not board.opened.any() else STILL_OVER
-
-    return objection
+def _usual_name(kind: Kind, gesture: Gesture) -> Gesture:
+    """Events name a click by the gesture that does the same in most games, so that its meaning is plain."""
+    if kind is Kind.FLAG:
+        return gesture if gesture is Gesture.CTRL_CLICK else Gesture.RIGHT
+    return gesture if gesture in (Gesture.MIDDLE, Gesture.BOTH) else Gesture.OPEN

@@ -79,9 +79,12 @@ class MemoryDesktop:
         self.place = point
         return point
 
-    def click(self, gesture: Gesture) -> None:
+    def click(self, gesture: Gesture, hold: float = 0.0) -> None:
         self.deliver(self.in_window(self.place), gesture)
-        self.sleep(ACTION_SECONDS)
+        self.sleep(ACTION_SECONDS + hold)
+
+    def scroll(self, down: int, right: int) -> None:
+        """The whole board is in view."""
 
     def in_window(self, point: Point) -> Point:
         return round(point[0] * self.scale) - self.origin[0], round(point[1] * self.scale) - self.origin[1]

@@ -29,7 +29,7 @@ class Painter:
         art.bevel(self._picture, self._units(3), art.WHITE, art.SHADOW)
         for box, rim in ((panel, self._units(2)), (field, self._units(3))):
             art.bevel(self._picture[box.grown(rim).slices], rim, art.SHADOW, art.WHITE)
-        self._cells = np.full((level.height, level.width), -1, np.int8)
+        self.cells = np.full((level.height, level.width), -1, np.int8)
         self._panel: object = None
 
     def cell_at(self, x: int, y: int) -> Position | None:
@@ -42,7 +42,7 @@ class Painter:
         if pressed is not None and cells[pressed] == Cell.COVERED and not game.over:
             cells[pressed] = 0
         panel = game.mines_left, game.seconds, game.state
-        changed = positions(cells != self._cells)
+        changed = positions(cells != self.cells)
         if changed or panel != self._panel:
             self._picture = self._picture.copy()
             for cell in changed:
@@ -52,7 +52,7 @@ class Painter:
             self._paste(art.counter(game.mines_left, self.pitch), inset, self._units(16))
             self._paste(timer, self.width - inset - timer.shape[1], self._units(16))
             self._paste(art.face(game.state, self.pitch), self.face.x, self.face.y)
-            self._cells, self._panel = cells, panel
+            self.cells, self._panel = cells, panel
         return self._picture
 
     def _paste(self, part: Picture, x: int, y: int) -> None:

@@ -9,18 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from bot.errors import BotError
-from bot.events import tell_all
-from bot.ports import Desktop, Gesture, Point, Window
+from bot.ports import Gesture
 from bot.record.recorder import FORMAT, LOG
-from bot.settings import Settings
-from bot.watch.follower import Follower
-from bot.watch.search import Sighting
 from solver.advice import Advice, advise
 from solver.board import Board, Cell, Position, Source, cell_name, positions
-from vision import NoBoard, Skin, load_picture
-from vision.grid import Box, Picture
+from vision import BoardReader, NoBoard, Skin, load_picture
+from vision.grid import Box
 from vision.reader import find_board
-from vision.skins import skins_folder
+from vision.skins import Habits, skins_folder
 
 
 @dataclass
@@ -67,45 +63,9 @@ def _fault(error: Exception) -> str:
     return str(error).rstrip(".") if isinstance(error, ValueError) else "it has a value of the wrong kind"
 
 
-class _RecordedDesktop:
-    """One window that fills the screen and shows the frame that it was last given. Its clock stands still."""
-
-    scale = 1.0
-
-    def __init__(self, picture: Picture, area: Box) -> None:
-        self._picture, self._area = picture.copy(), area
-        self.window = Window(0, Box(0, 0, picture.shape[1], picture.shape[0]))
-
-    def show(self, frame: Picture) -> None:
-        if frame.shape[1::-1] != (self._area.width, self._area.height):
-            raise ValueError('its picture has not the size of the recording\'s "area"')
-        self._picture[self._area.slices] = frame
-
-    def monitors(self) -> list[Box]:
-        return [self.window.box]
-
-    def grab(self, box: Box) -> Picture:
-        return self._picture[box.slices].copy()
-
-    def window_at(self, point: Point) -> Window:
-        return self.window
-
-    def focused(self) -> Window:
-        return self.window
-
-    def refreshed(self, window: Window) -> Window:
-        return window
-
-    def perf_counter(self) -> float:
-        return 0.0
-
-    def sleep(self, seconds: float, /) -> None:
-        """Recorded frames need no waiting for."""
-
-
 class _Replayer:
-    _screen: _RecordedDesktop
-    _follower: Follower
+    _reader: BoardReader
+    _area: Box
     _advice: Advice | None = None
     _strategy: str | None
     """None where a function of the caller's chose the moves."""
@@ -134,15 +94,16 @@ class _Replayer:
         if min(area.width, area.height) <= 0 or area.within(Box(0, 0, *picture.shape[1::-1])) != area:
             raise ValueError('its "area" is empty, or lies outside its picture')
         reading = find_board(picture, skins)
-        screen = self._screen = _RecordedDesktop(picture, area)
-        sighting = Sighting(picture, screen.window.box, reading, screen.window)
-        self._follower = Follower(Desktop(screen, screen, screen), Settings(skins), tell_all(), sighting)
+        self._area, self._reader = area, BoardReader(reading.grid.shifted(-area.x, -area.y), skins)
+        self._reader.remember(picture[area.slices], reading.board.cells == Cell.COVERED, Cell.COVERED)
         self._strategy = entry["strategy"]
         self._compare(entry, reading.board)
 
     def _frame(self, entry: dict[str, Any]) -> None:
-        self._screen.show(load_picture(self._folder / Path(entry["picture"]).name))
-        self._compare(entry, self._follower.poll().seen)
+        frame = load_picture(self._folder / Path(entry["picture"]).name)
+        if frame.shape[1::-1] != (self._area.width, self._area.height):
+            raise ValueError('its picture has not the size of the recording\'s "area"')
+        self._compare(entry, self._reader.read(frame).board)
 
     def _compare(self, entry: dict[str, Any], board: Board) -> None:
         self.result.frames += 1
@@ -162,7 +123,8 @@ class _Replayer:
 
     def _position(self, entry: dict[str, Any]) -> None:
         board = Board.from_rows(entry["rows"]).with_total(entry["mines"], Source(entry["source"]))
-        self._advice = advise(board, self._strategy or "safest", self._follower.learner.habits.first_click)
+        habits = self._reader.skin.habits if self._reader.skin else Habits()
+        self._advice = advise(board, self._strategy or "safest", habits.first_click)
 
     def _click(self, entry: dict[str, Any]) -> None:
         self.result.clicks += 1

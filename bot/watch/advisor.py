@@ -1,8 +1,4 @@
-"""Asks the solver, with the mine total that deserves trust.
-
-Loading the solver takes as long as all the rest of a launch, and the first click does not need it. So
-nothing on the way to that click imports Numba.
-"""
+"""Asks the solver, with the mine total that deserves trust. The first click needs none of its kernels."""
 
 from __future__ import annotations
 
@@ -13,19 +9,12 @@ import numpy as np
 import solver
 from bot.events import Listener, Said
 from bot.settings import Settings
-from bot.watch.masks import COVERED, Cells, mask_of
+from bot.watch.board_map import BoardMap
+from bot.watch.masks import COVERED, Cells
+from bot.watch.proofs import Proofs
 from solver.board import Board, ImpossibleBoard, Source
 from solver.moves import Advice, Style, opening_advice
 from vision.skins import Habits
-
-
-class Proofs:
-    """Advice, with the cells that it proves as masks."""
-
-    def __init__(self, advice: Advice) -> None:
-        self.advice, self.board = advice, advice.board
-        self.safe = mask_of(advice.safe, self.board.cells.shape)
-        self.mines = mask_of(advice.certain_mines, self.board.cells.shape)
 
 
 def with_usual_total(board: Board, habits: Habits) -> Board:
@@ -46,66 +35,81 @@ def _away_from_the_top_left(advice: Advice) -> Advice:
 
 
 class Advisor:
-    def __init__(self, seen: Board, habits: Habits, settings: Settings, tell: Listener) -> None:
-        """`seen` carries the total that the game's counter gave, if any."""
-        self._strategy, self._start, self._tell = settings.solver_strategy, habits.first_click, tell
-        self._style = Style(settings.style)
+    def __init__(self, board_map: BoardMap, habits: Habits, settings: Settings, tell: Listener) -> None:
+        self.map, self._strategy, self._tell = board_map, settings.solver_strategy, tell
+        self._start, self._style = habits.first_click, Style(settings.style)
         self._proofs: Proofs | None = None
-        self.loaded = False
+        self._loaded = False
         self._counted: int | None = None
         """The counter's total, while it is at odds with the person's."""
-        board = with_usual_total(seen, habits) if settings.mines is None else seen.with_total(settings.mines)
-        self._total, self._source = board.mines, board.source
-        if settings.mines is not None and seen.mines not in (None, settings.mines):
-            tell(Said(f"You gave {self._total} mines and the counter says {seen.mines}. Neither is trusted."))
-            self._source, self._counted = Source.ASSUMED, seen.mines
+        board = Board(board_map.cells, settings.mines)
+        board = board if board_map.open_sides else with_usual_total(board, habits)
+        self.total, self._source = board.mines, board.source
+
+    @property
+    def knows_total(self) -> bool:
+        return self._source in (Source.GIVEN, Source.READ)
 
     def describe_total(self) -> str:
-        if self._total is None:
+        if self.total is None:
             return "mine total unknown"
-        return f"{self._total} mines ({self._source if self._counted is None else 'in doubt'})"
+        return f"{self.total} mines ({self._source if self._counted is None else 'in doubt'})"
+
+    def take_total(self, total: int | None, source: Source) -> None:
+        """Takes what the game shows, unless something surer is known."""
+        if total is None or self._counted is not None:
+            return
+        if self._source is Source.GIVEN and source is Source.READ and total != self.total:
+            self._tell(Said(f"You gave {self.total} mines and the counter says {total}. Neither is trusted."))
+            self._set(self.total, Source.ASSUMED, counted=total)
+        elif not self.knows_total:
+            self._set(total, source)
 
     def drop_total(self, why: str) -> None:
         """`why` begins a sentence that the total ends."""
         self._tell(Said(f"{why} {self.describe_total()}. Going on without a total."))
-        self._total, self._source, self._counted, self._proofs = None, Source.NONE, None, None
-
-    def take_total(self, total: int) -> None:
-        self._tell(Said(f"The counter moved with a flag, so there are {total} mines."))
-        self._total, self._source, self._counted, self._proofs = total, Source.READ, None, None
+        self._set(None, Source.NONE)
 
     def load_solver(self) -> None:
         """Loads its kernels, and says so if they must be compiled first."""
-        if not self.loaded:
+        if not self._loaded:
             from solver.warm_up import warm_up
 
             warm_up(lambda text: self._tell(Said(text)), self._strategy, self._style)
-            self.loaded = True
+            self._loaded = True
+
+    def forget(self) -> None:
+        self._proofs = None
 
     def proofs(self, cells: Cells) -> Proofs:
-        """The same object for as long as the cells are the same."""
+        """Of the cells in view. It is the same object for as long as they are the same."""
         if self._proofs is None or not np.array_equal(cells, self._proofs.board.cells):
-            self._proofs = Proofs(_away_from_the_top_left(self._advise(Board(cells))))
+            self.map.note(cells)
+            advice = _away_from_the_top_left(self._advise(Board(self.map.whole(cells))))
+            self._proofs = Proofs(self.map.cropped(advice, cells), self.map.work_elsewhere(advice))
         return self._proofs
 
+    def _set(self, total: int | None, source: Source, counted: int | None = None) -> None:
+        self.total, self._source, self._counted, self._proofs = total, source, counted, None
+
     def _advise(self, board: Board) -> Advice:
-        if opening := opening_advice(board.with_total(self._total, self._source), self._start):
-            return opening
+        # The total counts mines that lie beyond an open side too.
+        total = None if self.map.open_sides else self.total
+        if opening := opening_advice(board.with_total(total or max(board.cells.size // 6, 1)), self._start):
+            return replace(opening, board=board.with_total(total, self._source))
         self.load_solver()
-        if self._counted is not None and self._counted < (~board.opened).sum() == self._total:
+        if self._counted is not None and self._counted < (~board.opened).sum() == total:
             # The person's total would leave nothing to open. If it is right, the game shows its end.
-            self._total, self._counted = self._counted, None
+            self._set(total := self._counted, Source.ASSUMED)
         try:
-            advice = solver.advise(board.with_total(self._total, self._source), self._strategy, self._start)
+            advice = solver.advise(board.with_total(total, self._source), self._strategy, self._start)
         except ImpossibleBoard:
             advice = solver.advise(board, self._strategy, self._start)
-        if self._total is None or advice.board.mines is not None:
+        if total is None or advice.board.mines is not None:
             return advice
         if self._counted is not None:
-            self._tell(
-                Said(f"This board cannot hold {self._total} mines. Going on with the counter's total.")
-            )
-            self._total, self._source, self._counted = self._counted, Source.READ, None
+            self._tell(Said(f"This board cannot hold {total} mines. Going on with the counter's total."))
+            self._set(self._counted, Source.READ)
             return self._advise(board)
         self.drop_total("This board cannot hold")
         return advice

@@ -7,10 +7,13 @@ by numbers, so a patch of blanks that touches a covered cell is doubted until it
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from bot.watch.masks import (
     COVERED,
+    MINE,
     QUESTION,
     UNKNOWN_NUMBER,
     UNREADABLE,
@@ -25,10 +28,12 @@ from solver.board import Board
 
 
 class Belief:
-    def __init__(self, first: Cells) -> None:
-        """`first` is the reading with which the board was found. It is one frame, and not yet believed."""
-        self.first = first
-        self.cells: Cells = np.full(first.shape, COVERED, np.int8)
+    def __init__(self, first: Cells, known: Cells, whole: Callable[[Cells], Cells]) -> None:
+        """`first` is the reading with which the board was found. It is one frame, and not yet believed.
+
+        `known` was believed of these cells before, and `whole` gives the board of which they are a part.
+        """
+        self.first, self.cells, self._whole = first, known, whole
         self.doubted: Mask = np.zeros(first.shape, bool)
         """Blank, but perhaps only pressed or fading. They count as covered, and are not clicked."""
         self.impossible = False
@@ -53,6 +58,7 @@ class Belief:
     def update(self, seen: Cells, proven: Mask, trusted: Mask) -> None:
         """Takes in a frame. `proven` cells are safe, and blanks in `trusted` have stood long enough."""
         agreed = (seen == self._last) & (seen <= QUESTION) & (self.cells >= UNKNOWN_NUMBER)
+        agreed &= self.cells != MINE
         self.steady, self._last = np.array_equal(seen, self._last), seen
         cells = np.where(agreed, seen, self.cells)
         if self._weighed == (weighed := (cells.tobytes(), trusted.tobytes(), proven.tobytes())):
@@ -61,13 +67,13 @@ class Belief:
         blanks = (cells == 0) & (self.cells != 0) & ~trusted
         self.doubted = _doubtful(cells, blanks, proven) if blanks.any() else blanks
         cells[self.doubted] = COVERED
-        self.impossible = not np.array_equal(cells, self.cells) and not _obeys_rules(cells)
+        self.impossible = not np.array_equal(cells, self.cells) and not _obeys_rules(self._whole(cells))
         if not self.impossible:
             self.cells = cells
 
     def overrule(self, cells: Mask, meaning: int) -> None:
-        self.cells = np.where(cells, meaning, self.cells).astype(np.int8)
-        self._weighed = None
+        if cells.any():
+            self.cells, self._weighed = np.where(cells, meaning, self.cells).astype(np.int8), None
 
     def lasting_blanks(self, seen: Cells, clicked: Mask, outlasted_a_press: bool) -> Mask:
         """The blanks to trust in a picture that has come to rest.

@@ -1,23 +1,25 @@
-"""Turns the frames of one game into a view of it: the board as it is believed, the phase, and why.
+"""Turns the frames of one game into views of it. Autoplay, the coach and `learn` all see a game through this.
 
-Autoplay, the dry run, `learn` and `replay` all see a game through this. A cell is *odd* if it is
-unreadable or no longer what it was. While any is, nothing new is believed: the follower waits,
-looks for the board elsewhere, or in the end excuses a few cells and goes on around them.
+A cell is *odd* if it is unreadable or no longer what it was. While any is, nothing new is believed: the
+follower waits, looks for the board elsewhere in its window, or in the end goes on round a few such cells.
 """
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from functools import cache
 
+import cv2
 import numpy as np
 
-from bot.events import Listener
+from bot.events import Listener, Said
 from bot.ports import Desktop
 from bot.settings import Settings
 from bot.watch.advisor import Advisor
 from bot.watch.belief import Belief
-from bot.watch.ending_signs import flagged_itself, lie_like_an_opening, mines_shown
-from bot.watch.frames import Frames
+from bot.watch.board_map import BoardMap
+from bot.watch.camera import Camera, Place
+from bot.watch.clock import CALM, FLICKER, LASTING, SETTLED, SILENCE, FrameClock
+from bot.watch.ending import Signs, Verdict, ending
 from bot.watch.learner import Learner
 from bot.watch.masks import (
     COVERED,
@@ -36,357 +38,381 @@ from bot.watch.masks import (
     strange,
 )
 from bot.watch.moves import Moves
-from bot.watch.phase import (
-    CALM,
-    FLICKER,
-    LASTING,
-    SETTLED,
-    Evidence,
-    Phase,
-    Place,
-    Progress,
-    judge,
-    wants_words,
-)
-from bot.watch.progress import progress_of
+from bot.watch.proofs import Progress
 from bot.watch.search import Search, Sighting
 from bot.watch.surroundings import Surroundings
-from solver import Advice
-from solver.board import Board, State, positions
-from vision import Grid
+from bot.watch.view import Phase, View
+from solver.board import Board, Position, State, positions
+from vision import BoardReader, NoBoard
 
-SEARCH_EVERY = 0.4
 SMALL = 0.3
 """The share of a board that something small hides, at the most."""
-
-
-@dataclass(frozen=True, eq=False)
-class GameView:
-    board: Board
-    """As it is believed, with its mine total."""
-    phase: Phase
-    reason: str
-    advice: Advice
-    settled: bool
-    """Whether the game is in play, and no cell is in doubt or about to change."""
-    grid: Grid
-    """In screen pixels."""
-    seen: Board
-    """How the last frame was read, which may be torn or hidden."""
+FIRST_REVEAL = 15.0
+"""Seconds for which a game may keep its first cell pressed, while it deals a board that needs no guess."""
+IMPOSSIBLE = "The numbers on the board break the rules."
+SETTLING = Verdict(Phase.SETTLING, "The picture is changing.")
+REPLACED = Verdict(Phase.REPLACED, "A new game is on the screen.")
 
 
 class Follower:
     def __init__(
         self,
         desktop: Desktop,
+        clock: FrameClock,
         settings: Settings,
         tell: Listener,
         sighting: Sighting,
         earlier: Follower | None = None,
     ) -> None:
         """`earlier` followed the game before. If that was the same game, what it taught is kept."""
-        self._desktop, self._tell = desktop, tell
-        reading = sighting.reading
+        self._desktop, self._clock, self._tell = desktop, clock, tell
+        reading, self._search = sighting.reading, Search(desktop, settings.region)
         same = earlier if earlier and earlier.lies_at(sighting) else None
-        self.frames: Frames = Frames(desktop, tell, sighting, same.frames.reader if same else None)
-        at_home = earlier and earlier.frames.window.id == sighting.window.id
-        kin = same or (earlier if at_home and earlier and earlier.learner.goes_with(reading.skin) else None)
-        self.learner: Learner = kin.learner if kin else Learner(reading.skin, settings.skins)
-        self.confirmed: bool = reading.confirmed or bool(same and same.confirmed)
-        """Whether the grid is known to be a game."""
-        self.surroundings = Surroundings(
-            desktop, self.frames, None if sighting.is_over else sighting.window_picture(desktop)
+        same_window = earlier and earlier.camera.frame.window.id == sighting.window.id
+        teacher = same or (
+            earlier if same_window and earlier and earlier.learner.goes_with(reading.skin) else None
         )
-        first = self.frames.reading.board.cells
-        untouched = not (self.learner.built_in or sighting.is_hidden or (first <= UNKNOWN_NUMBER).any())
-        self._marked: Mask = (first == UNREADABLE) & untouched
-        """Some games mark a safe start on a fresh board. Such a cell is covered, whatever it shows."""
-        self.belief = Belief(np.where(self._marked, COVERED, first).astype(np.int8))
-        self.advisor = Advisor(reading.board, self.learner.habits, settings, tell)
-        self.proofs = self.advisor.proofs(self.belief.cells)
-        self.evidence = Evidence()
-        self.odd: Mask = np.zeros(reading.grid.shape, bool)
-        self.obscured: Mask = self.odd.copy()
-        """The cells under something small, such as a tooltip, round which a person plays on."""
-        self._excused = self.odd | (self.belief.first == UNREADABLE) & (not sighting.is_hidden)
-        self._own_flags = self.odd.copy()
-        """Cells that answered the flag gesture with a look that the reader does not take for a flag."""
-        self._nobody = Moves(reading.grid.shape, by_bot=False)
-        self._search = Search(desktop, settings.region, panel=False)
-        self._replaced = self._seen_running = self._animates = False
-        self._ended = sighting.is_over
-        self._said: tuple[State | None, float] = None, float("-inf")
-        self._expected_at = self._searched_at = self.frames.captured_at
+        self.learner: Learner = teacher.learner if teacher else Learner(reading.skin, settings.skins)
+        self.confirmed: bool = reading.confirmed or bool(teacher and teacher.confirmed)
+        self.map = BoardMap(reading.grid.shape, reading.open_sides)
+        self.advisor = Advisor(self.map, self.learner.habits, settings, tell)
+        self.advisor.take_total(reading.board.mines, reading.board.source)
+        self._unread = None if sighting.has_panel else sighting
+        """The sighting, while the total in it has not been read."""
+        self._ending = (
+            Verdict(Phase(reading.state), "It was over when it was found.") if sighting.is_over else None
+        )
+        self._animates = False
+        self._said: tuple[State | None, float] = None, -np.inf
+        self._turn_to(sighting, same.camera.reader if same else None)
+        self.surroundings = Surroundings(desktop, self.camera, running=not self._ending)
+        first = self.belief.first
+        self._card: Mask = (first == UNREADABLE) & sighting.is_untouched
+        """The cells under a card, or with a mark for the start, until the first click."""
+        self._excused = (first == UNREADABLE) & ~self._card & (not sighting.is_hidden)
         self.belief.overrule(self._excused, UNREADABLE)
-        self.learner.remember(self.frames, first == COVERED, COVERED)
+        self.learner.remember(self.camera, first == COVERED, COVERED)
 
-    def introduction(self, sighting: Sighting) -> str:
-        look = f"the {self.learner.skin.name} skin" if self.learner.skin else "an unfamiliar look"
-        height, width = self.odd.shape
-        found = f"Found a {width}x{height} board in {look}, {self.advisor.describe_total()}."
-        return " ".join([found, *sighting.reading.notes * sighting.reading.confirmed])
+    def _turn_to(self, sighting: Sighting, reader: BoardReader | None = None) -> None:
+        """Starts on the board where it is now, with all that the map holds of that part."""
+        self.camera = Camera(self._desktop, self._clock, self._tell, sighting, reader)
+        self.belief = Belief(self.camera.frame.reading.board.cells, self.map.in_view, self.map.whole)
+        self.advisor.forget()
+        self._card, self._excused, self._own_flags = (np.zeros(sighting.grid.shape, bool) for _ in range(3))
+        self._uncovered = self.belief.opened | self.camera.frame.reading.board.opened
+        self._seen_running = False
+        self._expected_at = self._searched_at = self._clock.now
 
     def lies_at(self, sighting: Sighting) -> bool:
-        frames = self.frames
-        same_grid = (
-            sighting.grid.shape == frames.grid.shape and sighting.grid.box == frames.grid_on_screen.box
-        )
-        return same_grid and sighting.window.id == frames.window.id
+        frame = self.camera.frame
+        offsets = np.subtract(sighting.grid.box, frame.grid_on_screen.box)
+        same_grid = sighting.grid.shape == frame.reading.grid.shape and np.abs(offsets).max() <= 2
+        return bool(same_grid and sighting.window.id == frame.window.id)
 
-    def poll(self, moves: Moves | None = None) -> GameView:
-        """Takes one frame. `moves` are the bot's; without them a person is taken to be playing."""
-        moves, frames, belief = moves or self._nobody, self.frames, self.belief
-        frames.capture()
+    def look(self, moves: Moves) -> View:
+        """Takes one frame."""
+        camera, belief = self.camera, self.belief
+        camera.take()
+        if moves.clicked.any() or camera.frame.reading.board.opened.any():
+            self.advisor.load_solver()
         seen = self._seen(moves)
-        self.odd = self._odd_cells(seen, moves)
-        suspects = self.odd | ((seen == 0) & (belief.cells != 0)) | mask_of([moves.held_back], seen.shape)
-        in_doubt = suspects.any() or moves.trying_a_flag or frames.still_for == 0
-        place = frames.place(suspects, moves.flagging & moves.trying_a_flag) if in_doubt else Place.IN_VIEW
-        as_expected = place is Place.IN_VIEW and not self.odd.any()
-        if as_expected:
-            self._take_in(seen, moves)
-        self._believe_the_rest(seen, moves, place)
-        self.evidence = self._gather(seen, moves, place)
-        self.surroundings.changed = self.odd
-        phase, reason = judge(self.evidence)
-        if moves.clicked.any() and not self._ended and wants_words(self.evidence, phase):
-            self.evidence = replace(self.evidence, said=self._words_of_an_ending())
-            phase, reason = judge(self.evidence)
-        if phase in (Phase.WON, Phase.LOST):
-            if self._ended and self.evidence.odd_cells > FEW_CELLS:
-                self._search_again(place)  # what lies over the ending may be the next game
-            self._remember_ending(seen, moves, phase)
-        elif phase is Phase.PLAYING:
-            self.start_afresh()
-        elif not as_expected and not self._search_again(place):
-            self._excuse_a_few(seen, moves, place)
-        settled = phase is Phase.PLAYING and belief.steady and not belief.doubted.any()
-        advice = self.proofs.advice
-        return GameView(advice.board, phase, reason, advice, settled, self.frames.grid_on_screen, Board(seen))
+        odd, shifted = self._odd_cells(seen, moves), camera.rim_changed
+        suspects = (
+            odd | ((seen == 0) & (belief.cells != 0)) | mask_of([moves.pointer_on], seen.shape) | self._card
+        )
+        place = camera.place(suspects, moves.flagging & moves.trying_a_flag)
+        if place is Place.IN_VIEW and not odd.any() and not self._ending:
+            # Numbers that are where they were show that the board is. Without any, a search must.
+            shifted &= camera.still_for <= SETTLED or not (
+                numbers(belief.cells).any() or self._odd_for > LASTING
+            )
+            if not shifted:
+                self._take_in(seen, moves)
+        obscured = self._card | self._believe_round_something_small(seen, odd, moves, place)
+        signs = self._signs(seen, odd, moves, place)
+        verdict = self._ending or self._judge(signs, shifted)
+        if verdict.phase in (Phase.WON, Phase.LOST):
+            self._note_ending(signs, verdict)
+        elif verdict.phase is Phase.PLAYING:
+            self._expected_at = self._clock.now
+        elif place is Place.IN_VIEW and self._odd_for > LASTING:
+            self._go_on_round_a_few(signs)
+        lost_track = shifted or place is Place.MOVED or (odd & (belief.opened | ~signs.mines)).any()
+        if (self._ending or lost_track) and (found := self._search_again(place)):
+            verdict = found
+        return self._view(verdict, signs if camera is self.camera else None, obscured)
+
+    def _view(self, verdict: Verdict, signs: Signs | None, obscured: Mask) -> View:
+        """There are no `signs` of a board that has just been found in another place."""
+        camera, belief = self.camera, self.belief
+        proofs, nothing = self.advisor.proofs(belief.cells), np.zeros(belief.cells.shape, bool)
+        return View(
+            proofs.board,
+            *verdict,
+            proofs.advice,
+            settled=verdict.phase is Phase.PLAYING and belief.steady and not belief.doubted.any(),
+            grid=camera.frame.grid_on_screen,
+            seen=Board(signs.seen) if signs else camera.frame.reading.board,
+            frame=camera.frame,
+            proofs=proofs,
+            progress=signs.progress if signs else Progress.UNFINISHED,
+            place=signs.place if signs else Place.MOVED,
+            dialog=None if verdict.phase is Phase.PLAYING else camera.dialog(),
+            surroundings=self.surroundings,
+            position=(*self.map.origin, *self.map.cells.shape, *nothing.shape, len(self.map.open_sides)),
+            has_ended=self._ending is not None,
+            confirmed=self.confirmed,
+            steady=belief.steady,
+            odd=signs.odd if signs else nothing,
+            pressed=belief.doubted,
+            obscured=obscured if signs else nothing,
+            mines_shown=bool(signs and signs.mines.any()),
+            time=self._clock.now,
+            changed_at=camera.changed_at,
+            still_for=self._still_for,
+            odd_for=self._odd_for,
+        )
 
     @property
-    def still_for(self) -> float:
-        """Seconds for which the picture has stood beyond the game's own animation."""
-        return self.frames.still_for - self.learner.habits.animation
-
-    def start_afresh(self) -> None:
-        """Gives an odd picture its full time again, as after a dialog was closed."""
-        self._expected_at = self._desktop.clock.perf_counter()
+    def _still_for(self) -> float:
+        return self.camera.still_for - self.learner.habits.animation
 
     @property
     def _odd_for(self) -> float:
-        return self.frames.captured_at - self._expected_at - self.learner.habits.animation
+        return self._clock.now - self._expected_at - self.learner.habits.animation
 
-    def _words_of_an_ending(self) -> State | None:
-        """Each reading serves for a moment, or a ticking timer would leave no frame fresh for a click."""
-        said, read_at = self._said
-        if self.frames.captured_at - read_at > CALM / 2 or self.frames.repainted_at > read_at:
-            said = self.surroundings.notice().ending
-            self._said = said, self._desktop.clock.perf_counter()
-        return said
+    # The cells
 
     def _seen(self, moves: Moves) -> Cells:
-        """The frame's cells, but for those whose look the bot has itself caused and need not read."""
-        seen, belief = self.frames.reading.board.cells, self.belief
-        if self._marked.any():
-            self._marked &= ~belief.opened
-            seen = np.where(self._marked & (seen == UNREADABLE), COVERED, seen).astype(np.int8)
+        """The frame's cells, but for those whose look is explained and need not be read."""
+        seen, belief = self.camera.frame.reading.board.cells.copy(), self.belief
+        self._card &= ~belief.opened
+        if self._card.sum() > FEW_CELLS and numbers(seen).any():
+            self._card[:] = False
+        seen[self._card & (seen == UNREADABLE)] = COVERED
         if moves.flagged.any():
-            unlike_a_flag = strange(seen) | (seen == MINE)
-            seen = np.where(unlike_a_flag & moves.flagging, UNREADABLE, seen)
-            seen = np.where(unlike_a_flag & self._own_flags, FLAG, seen).astype(np.int8)
-        if (
-            (lit := moves.pointer_on)
-            and belief.cells[lit] < UNKNOWN_NUMBER
-            and seen[lit] != belief.cells[lit]
-        ):
-            seen = seen.copy()
-            seen[lit] = belief.cells[lit]
+            late = moves.flagged & self.advisor.proofs(belief.cells).mines & (belief.cells == COVERED)
+            for cell in positions((moves.flagging | late) & ~belief.opened):
+                self._own_flags[cell] = self._shows_own_flag(cell, moves)
+            seen[moves.flagging & (strange(seen) | (seen == MINE))] = UNREADABLE
+            seen[self._own_flags & ~numbers(seen) & (seen != QUESTION)] = FLAG
+        self._own_flags &= moves.flagged
+        for lit in (moves.pointer_on, moves.last_clicked):
+            if lit and belief.cells[lit] < UNKNOWN_NUMBER:
+                seen[lit] = belief.cells[lit]
         return seen
 
+    def _shows_own_flag(self, cell: Position, moves: Moves) -> bool:
+        """Whether the flag gesture has given the cell a look that the reader does not take for a flag."""
+        frame, first = self.camera.frame, self.camera.first
+        meaning, was_covered = frame.reading.board.cells[cell], first.reading.board.cells[cell] == COVERED
+        changed = (
+            cv2.absdiff(frame.cell_picture(cell), first.cell_picture(cell)).max(axis=2) > 40
+        ).mean() > 0.1
+        if meaning in (FLAG, QUESTION) or 0 < meaning < UNKNOWN_NUMBER:
+            return False
+        if meaning == COVERED and not (changed and was_covered):
+            return False
+        at_rest = min(self._still_for, moves.idle_for) > CALM and moves.pointer_on != cell
+        return bool(self._own_flags[cell] or (at_rest and (meaning != 0 or self.belief.doubted[cell])))
+
     def _odd_cells(self, seen: Cells, moves: Moves) -> Mask:
-        odd = self.belief.surprises(seen)
+        belief = self.belief
+        odd = belief.surprises(seen)
         if moves.by_bot and (unknown := seen == UNKNOWN_NUMBER).any():
             # Only a click or a blank opens a cell. Otherwise this is a mine that the reader does not know.
-            unasked = ~moves.clicked & ~beside(seen == 0) & (self.belief.first > UNKNOWN_NUMBER)
-            odd |= unknown & unasked & ~self.belief.opened
+            unasked = ~moves.clicked & ~beside(seen == 0) & (belief.first > UNKNOWN_NUMBER)
+            odd |= unknown & unasked & ~belief.opened
         # A pressed cell can pass for something that lies over it and its neighbours.
-        expected = moves.opening | beside(moves.opening) | self._may_be_flags(moves) | self._excused
-        return (odd & ~(expected & strange(seen))) | shown_mines(seen)
-
-    def _may_be_flags(self, moves: Moves) -> Mask:
-        """The cells that the flag gesture may have changed, also if the bot has stopped waiting for that."""
-        return np.asarray(
-            moves.flagging | (moves.flagged & self.proofs.mines & (self.belief.cells == COVERED))
-        )
+        expected = moves.opening | beside(moves.opening) | moves.flagging | self._excused
+        expected |= moves.flagged & (belief.cells == COVERED) & ~beside(odd)
+        return np.asarray(((odd & ~(expected & strange(seen))) | shown_mines(seen)) & (belief.cells != MINE))
 
     def _take_in(self, seen: Cells, moves: Moves) -> None:
-        belief, frames = self.belief, self.frames
-        trusted = np.zeros_like(self.odd)
-        if self.still_for > CALM and belief.doubted.any():
+        belief, camera, still_for = self.belief, self.camera, self._still_for
+        camera.note_in_place()
+        trusted, safe = np.zeros(seen.shape, bool), self.advisor.proofs(belief.cells).safe
+        if still_for > CALM and belief.doubted.any():
             # A person can hold a cell pressed for any time.
-            outlasted = moves.by_bot and frames.still_for > moves.longest_press
-            trusted = belief.lasting_blanks(seen, moves.clicked, outlasted)
+            longest_press = FIRST_REVEAL if moves.lag is None else SILENCE + moves.lag
+            outlasted = moves.by_bot and still_for > longest_press
+            trusted = belief.lasting_blanks(seen, moves.clicked | moves.flagged, outlasted)
             trusted |= moves.chorded_blanks(seen, outlasted)
         # The edge of a flying tile can read as a 1 for several frames, so an animation must end first.
-        self._animates |= self.evidence.odd_cells > FEW_CELLS and self._odd_for > FLICKER
-        in_flux = self._animates or ((seen == UNREADABLE) & ~self._excused).any()
-        if in_flux and frames.still_for <= SETTLED:
+        self._animates |= FLICKER < self._odd_for < LASTING
+        if (self._animates or ((seen == UNREADABLE) & ~self._excused).any()) and camera.still_for <= SETTLED:
             belief.steady = False
             return
-        belief.update(seen, self.proofs.safe, trusted)
-        if self.still_for > CALM:
-            self._name_new_looks(seen, moves)
-        self.proofs = self.advisor.proofs(belief.cells)
-        if not self._seen_running and (belief.cells < UNKNOWN_NUMBER).any():
-            self.confirmed = self._seen_running = True
-            if progress_of(self.proofs) is Progress.UNFINISHED:
-                self.surroundings.note_running()
-        if self.still_for > SETTLED and belief.steady:
-            self.learner.remember_board(frames, belief.cells, ~mask_of([moves.pointer_on], seen.shape))
-
-    def _believe_the_rest(self, seen: Cells, moves: Moves, place: Place) -> None:
-        """Believes what is well clear of something small. The bot's own clicks never rest on that."""
-        self.obscured = np.zeros_like(self.odd)
-        if moves.by_bot or place is Place.MOVED or not self.odd.any() or self._odd_for <= FLICKER:
-            return
-        rows, columns = np.nonzero(self.odd)
-        box = np.s_[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
-        if self.odd[box].size <= SMALL * self.odd.size and not shown_mines(seen).any():
-            self.obscured[box] = True
-            if self.still_for > SETTLED:
-                clear = np.where(self.obscured | beside(self.obscured), self.belief.cells, seen)
-                self.belief.update(clear, self.proofs.safe, np.zeros_like(self.odd))
-                self.proofs = self.advisor.proofs(self.belief.cells)
-
-    def _name_new_looks(self, seen: Cells, moves: Moves) -> None:
-        """Gives an unreadable cell the meaning that the bot's own click must have given it."""
-        belief = self.belief
-        unreadable = (seen == UNREADABLE) & ~mask_of([moves.pointer_on], seen.shape)
-        flags = unreadable & self._may_be_flags(moves) & (belief.cells == COVERED) & ~self.proofs.safe
-        if flags.any():
-            self._own_flags |= flags
-            belief.overrule(flags, FLAG)
-            self.learner.remember(self.frames, flags, FLAG)
-        if (
-            opened := unreadable & (belief.cells == UNREADABLE) & moves.survived(seen, self.proofs.safe)
-        ).any():
+        belief.update(seen, safe, trusted)
+        usable = ~mask_of([moves.pointer_on], seen.shape)
+        if still_for > CALM:
+            # An unreadable cell has the meaning that the bot's own click must have given it.
+            survived = (moves.clicked | moves.flagged) & safe | moves.outlived(seen)
+            opened = usable & (seen == UNREADABLE) & (belief.cells == UNREADABLE) & survived
             belief.overrule(opened, UNKNOWN_NUMBER)
-            self.learner.remember(self.frames, opened, UNKNOWN_NUMBER)
+            self.learner.remember(camera, opened, UNKNOWN_NUMBER)
+            self.learner.remember(camera, self._own_flags & self.advisor.proofs(belief.cells).mines, FLAG)
+        if still_for > SETTLED and belief.steady:
+            self.learner.remember_board(camera, belief.cells, usable)
+        running = (belief.cells < UNKNOWN_NUMBER).any()
+        self.confirmed |= bool(running or (moves.clicked & (belief.cells == FLAG)).any())
+        proofs = self.advisor.proofs(belief.cells)
+        if running and not self._seen_running:
+            self._seen_running = True
+            if not proofs.progress(moves.opening):
+                self.surroundings.note_running()
+        needs_total = running and not (self.learner.built_in and (proofs.safe.any() or not proofs.left.any()))
+        if self._unread and (needs_total or (moves.clicked.any() and still_for > 2 * CALM)):
+            reading, self._unread = self._unread.with_panel(self.confirmed).reading, None
+            self.confirmed |= reading.confirmed
+            self.advisor.take_total(reading.board.mines, reading.board.source)
+            self._tell(Said(f"Read the rest of the window: {self.advisor.describe_total()}."))
+        elif proofs.board.mines and proofs.left.any() and not (proofs.advice.move or proofs.elsewhere):
+            is_overdue = still_for > 2 * LASTING and not moves.flagging.any()
+            if is_overdue and not self.advisor.knows_total:
+                self.advisor.drop_total("The game goes on, so it does not have")
 
-    def _gather(self, seen: Cells, moves: Moves, place: Place) -> Evidence:
-        """All that bears on the phase. The signs of an ending are sought only when one may have come."""
-        belief, proofs, odd = self.belief, self.proofs, self.odd
-        unanswered = moves.opening & ~belief.opened
-        evidence = Evidence(
-            by_bot=moves.by_bot,
-            confirmed=self.confirmed,
-            familiar=self.learner.built_in,
-            in_browser=self.frames.window.browser,
-            guess_open=moves.guess is not None
-            and not moves.survived(seen, proofs.safe)[moves.guess]
-            and belief.cells[moves.guess] >= UNKNOWN_NUMBER,
-            place=place,
-            progress=progress_of(proofs),
-            replaced=self._replaced,
-            read_as=self.frames.reading.state,
-            odd_for=self._odd_for,
-            still_for=self.still_for,
-            impossible=belief.impossible,
-            unanswered=bool(unanswered.any()),
-            trying_a_flag=moves.trying_a_flag,
-            answer_due=moves.answer_due,
-            clicks_ignored=moves.ignored is not None,
-            flags_ignored=moves.flags_ignored,
-            needs_flags=self.learner.habits.win_needs_flags or moves.finishing,
-        )
-        waiting = self.still_for > CALM / 2 or belief.impossible or self.evidence.dimmed
-        if evidence.progress is Progress.UNFINISHED and place is Place.IN_VIEW and not (odd.any() or waiting):
-            return evidence
+    def _believe_round_something_small(self, seen: Cells, odd: Mask, moves: Moves, place: Place) -> Mask:
+        """Returns the cells under it. The bot's own clicks never rest on such a picture."""
+        obscured = np.zeros_like(odd)
+        if moves.by_bot or place is Place.MOVED or not odd.any() or self._odd_for <= FLICKER:
+            return obscured
+        rows, columns = np.nonzero(odd)
+        box = np.s_[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
+        if odd[box].size <= SMALL * odd.size and not shown_mines(seen).any():
+            obscured[box] = True
+            if self._still_for > SETTLED:
+                clear = np.where(obscured | beside(obscured), self.belief.cells, seen)
+                self.belief.update(clear, self.advisor.proofs(self.belief.cells).safe, np.zeros_like(odd))
+        return obscured
 
-        mines = mines_shown(seen, belief, moves, odd, proofs.mines, calm=self.still_for > CALM)
-        if not (self.learner.built_in or belief.opened.any()) and lie_like_an_opening(mines, seen):
-            mines = np.zeros_like(mines)
-        dimmed = self.surroundings.dimmed
-        hit = next(iter(positions(mines & moves.clicked)), None)
-        guess = moves.guess
-        blind = guess and guess != moves.pointer_on and strange(seen)[guess] and evidence.guess_open
-        covered = (seen == COVERED) | (seen == QUESTION)
-        # A click that is seen to have done nothing has not ended the game, unless the page is frozen.
-        landed = unanswered if dimmed or not (unanswered & covered).any() else None
-        progress = progress_of(proofs, landed)
-        complete = progress in (Progress.CLEARED, Progress.WALLED_IN)
-        if place is Place.IN_VIEW and (complete or evidence.unanswered) and self.frames.dialog():
-            place = Place.DIALOG  # beside the board
-        all_new = belief.opened.any() and (seen == COVERED).all() and self.still_for > CALM
-        return replace(
-            evidence,
-            place=place,
-            progress=progress,
-            replaced=self._replaced or bool(all_new and place is Place.IN_VIEW),
-            odd_cells=int((odd & ~mines).sum()),
-            mines_shown=int(mines.sum()),
-            hit=hit,
-            hit_was_proven=bool(hit and proofs.safe[hit]),
-            hit_is_lit=hit is not None and hit == moves.pointer_on,
-            blind_guess=guess if blind else None,
-            safe_in_sight=bool((covered & ~proofs.mines).any()),
-            all_flagged=not (~belief.opened & (belief.cells != FLAG) & (belief.cells != UNREADABLE)).any(),
-            flagged_itself=not covered.any() and flagged_itself(seen, belief, moves),
-            face_changed=complete and self.still_for > CALM / 2 and self.surroundings.face_changed(),
-            dimmed=dimmed,
-        )
-
-    def _remember_ending(self, seen: Cells, moves: Moves, phase: Phase) -> None:
-        self.confirmed = self._ended = True
-        if self.evidence.odd_cells > FEW_CELLS or self.evidence.dimmed:
-            return
-        self.learner.remember_board(self.frames, self.belief.cells, ~mask_of([moves.pointer_on], seen.shape))
-        if phase is Phase.LOST:
-            hit = mask_of([self.evidence.hit or self.evidence.blind_guess], seen.shape)
-            shown = (self.proofs.mines | hit) & (strange(seen) | (seen == MINE))
-            self.learner.remember(self.frames, shown, MINE)
-
-    def _search_again(self, place: Place) -> bool:
-        """Looks for the game in a new place or size. True if it was found there."""
-        now = self._desktop.clock.perf_counter
-        if (place is not Place.MOVED and self._odd_for < CALM) or now() - self._searched_at < SEARCH_EVERY:
-            return False
-        sighting = self._search.find(self.learner.skins(self.frames))
-        self._searched_at = now()
-        if sighting is None:
-            return False
-        cells, belief = sighting.reading.board.cells, self.belief
-        # Another window's board is another game, but no reason to give this one up while it is open.
-        own = sighting.window.id == self.frames.window.id
-        in_plain_view = own and place in (Place.IN_VIEW, Place.MOVED) and not sighting.is_hidden
-        overdue = self._odd_for > LASTING and not self.evidence.answer_due
-        may_replace = in_plain_view and (self._ended or overdue)
-        if cells.shape != belief.cells.shape:
-            # The covered part that a message leaves in view can pass for a smaller new game.
-            still_there = (numbers(belief.cells) & (self.frames.reading.board.cells == belief.cells)).any()
-            self._replaced = may_replace and sighting.reading.state is State.FRESH and not still_there
-            return False
-        lapsed = belief.surprises(cells)
-        if (lapsed & (cells != UNREADABLE) & ~shown_mines(cells)).sum() > FEW_CELLS:
-            self._replaced = may_replace and bool((lapsed & (cells == COVERED)).any())
-            return False
-        in_place = place is not Place.MOVED and (self.lies_at(sighting) or self.evidence.dimmed)
-        if not own or lapsed.sum() > FEW_CELLS or in_place:
-            return False
-        self.frames = Frames(self._desktop, self._tell, sighting)
-        self.surroundings.follow(self.frames, sighting.window_picture(self._desktop))
-        self._seen_running = False
-        self.start_afresh()
-        return True
-
-    def _excuse_a_few(self, seen: Cells, moves: Moves, place: Place) -> None:
-        """Goes on without the few cells that stay odd, and reads those that have changed afresh."""
-        if place is not Place.IN_VIEW or self._odd_for <= LASTING or self.evidence.mines_shown:
-            return
-        warnings = beside(seen == FLAG) & (seen == UNREADABLE)  # a game may mark too many flags
-        if (self.odd & ~moves.survived(seen, self.proofs.safe) & ~warnings).sum() <= FEW_CELLS:
-            unknown = self.odd & strange(seen)
+    def _go_on_round_a_few(self, signs: Signs) -> None:
+        """Excuses the few cells that stay odd, and reads those that have changed afresh."""
+        seen, odd, moves, belief = signs.seen, signs.odd, signs.moves, self.belief
+        survived = moves.clicked & signs.proofs.safe | moves.outlived(seen)
+        warnings = beside(seen == FLAG) & (seen == UNREADABLE)  # A game may mark too many flags.
+        if signs.may_have_a_life_left:
+            belief.overrule(signs.mines, MINE)
+        elif not signs.mines.any() and (odd & ~survived & ~warnings).sum() <= FEW_CELLS:
+            unknown = odd & strange(seen)
             self._excused |= unknown
-            self.belief.overrule(unknown & ~self.belief.opened, UNREADABLE)
-            self.belief.overrule(self.odd & ~unknown, COVERED)
+            belief.overrule(unknown & ~belief.opened, UNREADABLE)
+            belief.overrule(odd & ~unknown, COVERED)
+
+    # The phase
+
+    def _signs(self, seen: Cells, odd: Mask, moves: Moves, place: Place) -> Signs:
+        camera, belief, learner = self.camera, self.belief, self.learner
+        if place is Place.IN_VIEW and self._still_for > CALM / 2 and camera.dialog():
+            place = Place.DIALOG  # It lies beside the board.
+
+        def words() -> State | None:
+            """Each reading serves for a moment, or a ticking timer would have them read at every frame."""
+            said, read_at = self._said
+            if self._clock.now - read_at > 2 * CALM or camera.changed_at > read_at:
+                is_news = odd.any() or place is not Place.IN_VIEW or self.surroundings.has_changed()
+                said = self.surroundings.message(odd)[0].ending if is_news else None
+                self._said = said, self._clock.now
+            return said
+
+        # A desktop game with a skin shows its end in its cells, its face or a dialog.
+        wordless = (
+            learner.built_in and not camera.frame.window.browser and place is Place.IN_VIEW and not odd.any()
+        )
+        return Signs(
+            self.advisor.proofs(belief.cells),
+            moves,
+            seen,
+            odd,
+            place,
+            self._still_for,
+            self._odd_for,
+            camera.frame.reading.state,
+            learner.built_in,
+            learner.habits.win_needs_flags,
+            belief.impossible,
+            cache(self.surroundings.face_changed),
+            (lambda: None) if wordless else words,
+        )
+
+    def _judge(self, signs: Signs, shifted: bool) -> Verdict:
+        place, odd_for = signs.place, signs.odd_for
+        if place is Place.COVERED:
+            return Verdict(Phase.HIDDEN, "Another window is in front of it, or its own is gone.")
+        if place is Place.MOVED:
+            lost_sight = Verdict(Phase.HIDDEN, "Its window has changed, or is partly off the screen.")
+            return lost_sight if odd_for > FLICKER else SETTLING
+        # On a grid that may be no game, one red cell is no mine: it may be a seat that was chosen.
+        if (self.confirmed or signs.mines.sum() > 1 or signs.message) and (verdict := ending(signs)):
+            return verdict
+        if place is not Place.IN_VIEW:
+            return Verdict(Phase.HIDDEN, "A message or a menu is in front of it.")
+        if not (self.confirmed or shifted) and signs.moves.clicked.any():
+            return Verdict(Phase.PLAYING) if signs.still_for > LASTING else SETTLING
+        if (hidden := int((signs.odd & ~signs.mines).sum())) > FEW_CELLS and odd_for > FLICKER:
+            return Verdict(Phase.HIDDEN, f"{hidden} cells are out of sight.")
+        if signs.odd.any() or shifted:
+            return SETTLING
+        return Verdict(Phase.SETTLING, IMPOSSIBLE) if signs.impossible else Verdict(Phase.PLAYING)
+
+    def _note_ending(self, signs: Signs, verdict: Verdict) -> None:
+        seen, self._ending, self.confirmed = signs.seen, verdict, True
+        self._uncovered |= self.belief.opened | shown_mines(seen)
+        if signs.place is Place.IN_VIEW and (signs.odd & ~signs.mines).sum() <= FEW_CELLS:
+            usable = ~mask_of([signs.moves.pointer_on], seen.shape)
+            self.learner.remember_board(self.camera, self.belief.cells, usable)
+            if verdict.phase is Phase.LOST and signs.mines.any():
+                mines = signs.proofs.mines | mask_of([signs.guess], seen.shape)
+                self.learner.remember(self.camera, mines & usable & (strange(seen) | (seen == MINE)), MINE)
+
+    # The grid
+
+    def _search_again(self, place: Place) -> Verdict | None:
+        """Looks for the board elsewhere in its window. It may be this game still, or the next."""
+        camera, since = self.camera, self._clock.now - self._searched_at
+        came_to_rest = camera.repainted_at >= self._searched_at and camera.still_for > FLICKER
+        if not (came_to_rest or since > 2 * CALM):
+            return None
+        self._searched_at = self._clock.now
+        if (window := self._desktop.windows.refreshed(camera.frame.window)) is None:
+            return REPLACED if self._ending else None
+        if place not in (Place.IN_VIEW, Place.MOVED):
+            return None
+        try:
+            sighting = self._search.find(self.learner.skins(camera), window)
+        except NoBoard:
+            return None
+        if self._is_another_game(sighting):
+            return REPLACED if self._ending or camera.still_for > CALM else None
+        reading, sides = sighting.reading, sighting.reading.open_sides
+        is_part = sides or self.map.is_larger_than_view
+        lapsed = (self.belief.surprises(camera.frame.reading.board.cells) & self.belief.opened).any()
+        if (
+            self.lies_at(sighting)
+            and place is Place.IN_VIEW
+            and not (is_part and (lapsed or camera.rim_changed))
+        ):
+            camera.note_in_place()
+            return None
+        if (sighting.is_hidden and not self._ending) or not self.map.move_to(reading.board.cells, sides):
+            return None
+        self._turn_to(sighting)
+        self.surroundings.follow(self.camera)
+        return self._ending or SETTLING
+
+    def _is_another_game(self, sighting: Sighting) -> bool:
+        reading, believed = sighting.reading, self.belief.cells
+        if sighting.is_hidden or sighting.is_over:
+            return False
+        uncovered = self._uncovered | self.belief.opened
+        if reading.grid.shape == believed.shape and not reading.open_sides:
+            covered_again = (uncovered & reading.board.covered).sum()
+            return bool(
+                covered_again > min(FEW_CELLS, uncovered.sum() // 2) or (self._ending and not uncovered.any())
+            )
+        # The covered part that a message leaves in view can pass for a smaller new game.
+        if (numbers(believed) & (self.camera.frame.reading.board.cells == believed)).sum() > FEW_CELLS:
+            return False
+        if reading.open_sides:
+            return bool(self._ending and sighting.is_untouched)
+        return not self.map.open_sides and bool(self._ending or sighting.is_untouched or not uncovered.any())

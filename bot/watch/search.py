@@ -1,23 +1,21 @@
-"""Looks over the whole screen for a board, and for the window that it lies in."""
+"""Looks over the screen for a board, and for the window that it lies in."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bot.events import Stop, Stopped
-from bot.ports import Desktop, Window
-from bot.watch.masks import FEW_CELLS, UNREADABLE
+from bot.ports import Desktop, Point, Window
+from bot.watch.masks import COVERED, FEW_CELLS, UNREADABLE
 from solver.board import State
 from vision import Grid, NoBoard, Reading, Skin
 from vision.grid import Box, Picture
+from vision.panel import Text, menu_controls, texts_in
 from vision.reader import find_cells, with_panel
 
-SEARCH_EVERY = 0.15
-QUIET_MISSES = 2
-"""So many searches may fail on no more than a repaint, and the person is not told of them."""
 MOST_CHANGE = 0.2
 """The share of a board's pixels that a glint or a lit cell changes between two captures."""
 UNCONFIRMED = "A grid is in view, but nothing says that it is Minesweeper. If it is, open a cell."
@@ -31,18 +29,22 @@ class Sighting:
     box: Box
     reading: Reading
     window: Window
+    window_box: Box
+    """In the picture's pixels."""
+    has_panel: bool = False
+    """Whether what stands round the board has been read, which may take a second."""
 
     @property
     def grid(self) -> Grid:
         """In screen pixels."""
         return self.reading.grid.shifted(self.box.x, self.box.y)
 
-    def window_picture(self, desktop: Desktop) -> Picture:
-        """Of the whole window, of which a search within a region has seen only a part."""
-        box = desktop.pixels(self.window)
-        if box.within(self.box) != box:
-            return desktop.screen.grab(box)
-        return self.picture[box.shifted(-self.box.x, -self.box.y).slices]
+    def with_panel(self, confirmed: bool = False) -> Sighting:
+        """`confirmed` says that play has shown the grid to be a game."""
+        reading = replace(self.reading, confirmed=True, notes=()) if confirmed else self.reading
+        return replace(
+            self, reading=with_panel(self.picture, reading, window=self.window_box), has_panel=True
+        )
 
     @property
     def is_over(self) -> bool:
@@ -52,74 +54,83 @@ class Sighting:
     def is_hidden(self) -> bool:
         return bool((self.reading.board.cells == UNREADABLE).sum() > FEW_CELLS)
 
-
-Objection = Callable[[Sighting], str | None]
-"""Says why a board will not do, or nothing."""
-
-
-def refuse_unconfirmed(sighting: Sighting) -> str | None:
-    return None if sighting.reading.confirmed else UNCONFIRMED
+    @property
+    def is_untouched(self) -> bool:
+        """Whether all that shows of it is covered, though a card may lie on the rest."""
+        cells = self.reading.board.cells
+        return bool(np.isin(cells, (COVERED, UNREADABLE)).all() and (cells == COVERED).mean() > 0.4)
 
 
 class Search:
     """Captures the screen each time that it is asked, and reads it only if it has changed."""
 
-    def __init__(self, desktop: Desktop, region: Box | None, panel: bool = True) -> None:
-        """Without `panel`, only the cells are read: there is no total, and no words confirm a grid."""
-        self._desktop, self._region, self._panel = desktop, region, panel
+    def __init__(self, desktop: Desktop, region: Box | None) -> None:
+        self._desktop, self._region = desktop, region
         self._last: tuple[Picture, Reading | NoBoard] | None = None
-        self._last_panel: tuple[Picture, Reading] | None = None
-        self.why = ""
-        """Why the last search gave nothing."""
-        self.misses = 0
+        self._last_panel: Sighting | None = None
+        self._last_menu: tuple[Picture, list[Text]] | None = None
 
-    def find(self, skins: Sequence[Skin], objection: Objection = lambda _: None) -> Sighting | None:
-        """A board that is still where it was read, and to which there is no objection."""
-        try:
-            sighting = self._sight(skins)
-            if why := objection(sighting):
-                raise NoBoard(why)
-            if not self._holds_still(sighting):
-                raise NoBoard("The board or its counter keeps changing.")
-        except NoBoard as refusal:
-            self.why, self.misses = str(refusal), self.misses + 1
-            return None
-        self.misses = 0
+    def find(
+        self,
+        skins: Sequence[Skin],
+        window: Window | None = None,
+        needs_panel: Callable[[Sighting], bool] = lambda _: False,
+    ) -> Sighting:
+        """A board that is still where it was read, in this window or in any. Raises NoBoard."""
+        box = self._area(window)
+        picture = self._desktop.screen.grab(box)
+        if self._last is None or not np.array_equal(picture, self._last[0]):
+            try:
+                self._last = picture, _doubting_learned_skins(find_cells(picture, skins))
+            except NoBoard as refusal:
+                self._last = picture, refusal
+        if isinstance(reading := self._last[1], NoBoard):
+            raise NoBoard(str(reading))
+        found = self._window_of(reading.grid.shifted(box.x, box.y))
+        if window and found.id != window.id:
+            raise NoBoard("Another window is in front.")
+        sighting = Sighting(picture, box, reading, found, self._desktop.pixels(found).shifted(-box.x, -box.y))
+        if needs_panel(sighting):
+            sighting = self._with_panel(sighting)
+        if not self._holds_still(sighting):
+            raise NoBoard("The board or its counter keeps changing.")
         return sighting
 
-    def start_over(self) -> None:
-        """Forgets the last picture, which other skins may read otherwise."""
-        self._last, self.misses = None, 0
+    def menu(self, window: Window | None = None) -> list[tuple[Point, Window]]:
+        """What starts a game, in each window that says that it is Minesweeper. It takes a second or two."""
+        desktop, box = self._desktop, self._area(window)
+        picture = desktop.screen.grab(box)
+        if self._last_menu is None or not np.array_equal(picture, self._last_menu[0]):
+            self._last_menu = picture, texts_in(picture)
+        windows: dict[Window, list[Text]] = {}
+        for text in self._last_menu[1]:
+            under = desktop.windows.window_at(desktop.point(text.box.shifted(box.x, box.y).middle))
+            if under and not under.guessed and (window is None or under.id == window.id):
+                windows.setdefault(under, []).append(text)
+        now = desktop.screen.grab(box)
+        return [
+            (control.shifted(box.x, box.y).middle, under)
+            for under, texts in windows.items()
+            for control in menu_controls(texts)
+            if _changed(now[control.slices], picture[control.slices], by=60) < MOST_CHANGE
+        ]
 
-    def _sight(self, skins: Sequence[Skin]) -> Sighting:
+    def _area(self, window: Window | None) -> Box:
         whole = self._desktop.bounds
         box = self._region.within(whole) if self._region else whole
         if not box.width or not box.height:
             span = ",".join(map(str, whole))
             raise Stopped(Stop.NO_BOARD, f"The region lies outside the screen, which spans {span}.")
-        picture = self._desktop.screen.grab(box)
-        if self._last is None or not np.array_equal(picture, self._last[0]):
-            try:
-                self._last = picture, find_cells(picture, skins)
-            except NoBoard as refusal:
-                self._last = picture, refusal
-        if isinstance(reading := self._last[1], NoBoard):
-            raise NoBoard(str(reading))
-        window = self._window_of(reading.grid.shifted(box.x, box.y))
-        if self._panel:
-            reading = self._with_panel(picture, reading, self._desktop.pixels(window).shifted(-box.x, -box.y))
-        return Sighting(picture, box, reading, window)
+        # A board that fills its window must not seem to go on beyond the picture.
+        part = self._desktop.pixels(window).grown(32).within(box) if window else box
+        return part if part.width and part.height else box
 
-    def _with_panel(self, picture: Picture, reading: Reading, window: Box) -> Reading:
-        """Reads only in the game's own window, and only if that has changed, since words take a second."""
-        shown, last = picture[window.slices], self._last_panel
-        if (
-            last is None
-            or (last[1].grid, last[1].skin) != (reading.grid, reading.skin)
-            or not np.array_equal(shown, last[0])
-        ):
-            last = self._last_panel = shown, with_panel(picture, reading, window=window)
-        return last[1]
+    def _with_panel(self, sighting: Sighting) -> Sighting:
+        last, part = self._last_panel, sighting.window_box.slices
+        same_board = last and (last.grid, last.reading.skin) == (sighting.grid, sighting.reading.skin)
+        if not (last and same_board and np.array_equal(last.picture[part], sighting.picture[part])):
+            last = self._last_panel = sighting.with_panel()
+        return replace(sighting, reading=last.reading, has_panel=True)
 
     def _window_of(self, grid: Grid) -> Window:
         """The one window under the board's corners and middle, leaving its own dialogs aside."""
@@ -138,7 +149,20 @@ class Search:
         def changed(part: Box) -> float:
             part = part.within(Box(0, 0, sighting.box.width, sighting.box.height))
             now = self._desktop.screen.grab(part.shifted(sighting.box.x, sighting.box.y))
-            return np.count_nonzero(now != sighting.picture[part.slices]) / now.size
+            return _changed(now, sighting.picture[part.slices], by=8)
 
         counter = sighting.reading.counter
-        return changed(sighting.reading.grid.box) < MOST_CHANGE and not (counter and changed(counter.box))
+        return changed(sighting.reading.grid.box) < MOST_CHANGE and not (
+            counter and changed(counter.box) > 0.01
+        )
+
+
+def _changed(now: Picture, then: Picture, by: int) -> float:
+    return float((np.maximum(now, then) - np.minimum(now, then) > by).mean())
+
+
+def _doubting_learned_skins(reading: Reading) -> Reading:
+    """Many pages share a look, so on an untouched grid a learned skin does not show that it is a game."""
+    if reading.confirmed and reading.skin and reading.skin.learned and not reading.board.opened.any():
+        return replace(reading, confirmed=False, notes=(UNCONFIRMED,))
+    return reading

@@ -1,4 +1,4 @@
-"""Plays games with injected faults through the real loop, and prints the scenario of each that goes wrong.
+"""Plays beginner games with injected faults through the real loop, and prints each that goes wrong.
 
 python -m tests.benchmarks.faults [GAMES [FIRST_SEED [JOBS [STYLE]]]]
 """
@@ -8,17 +8,17 @@ from collections import Counter
 
 from joblib import Parallel, delayed
 
-from tests.bot.simulator.scenario import FATAL, draw
+from tests.bot.simulator.scenario import FATAL, LEVELS, draw
 from tests.bot.simulator.trial import trial
 
 
 def judged(seed, style):
-    scenario = draw(seed, style)
+    scenario = draw(seed, style, LEVELS[:1])
     result = trial(scenario)
     return scenario, result.finished, result.desktop.offences, result.outcomes[-1].reason
 
 
-def main(games=10_000, first_seed=8_000_000, jobs=1, style="fast"):
+def main(games=2000, first_seed=8_000_000, jobs=1, style="fast"):
     tally = Counter({"with an offence": 0})
     seeds = range(first_seed, first_seed + games)
     for scenario, finished, offences, reason in Parallel(jobs, return_as="generator")(

@@ -20,9 +20,10 @@ from bot.desktop.macos import MacOS
 from bot.desktop.native import Library
 from bot.desktop.pointer import DesktopPointer
 from bot.desktop.screen import DesktopScreen
+from bot.desktop.signals import on_signal
 from bot.desktop.windows import CALLS, Windows
 from bot.errors import BotError
-from bot.play.game import stopped
+from bot.play.session import as_stop
 from bot.ports import Desktop, Gesture, Window
 from vision.grid import Box
 from vision.skins import data_folder
@@ -124,7 +125,7 @@ def test_its_own_escape_does_not_stop_it():
 def test_ctrl_c_waits_until_the_button_is_up():
     pointer, gui = pointer_on_windows()
     steps = []
-    gui.click.side_effect = lambda *_, **__: (pointer.on_signal(), steps.append("released"))
+    gui.click.side_effect = lambda *_, **__: (on_signal(), steps.append("released"))
     with pytest.raises(KeyboardInterrupt):
         pointer.click(Gesture.OPEN)
     assert steps == ["released"]
@@ -181,11 +182,10 @@ def test_a_window_needs_no_permission_to_capture():
 
 
 def test_sigterm_is_not_called_ctrl_c():
-    pointer, _ = pointer_on_windows()
     with pytest.raises(KeyboardInterrupt) as stop:
-        pointer.on_signal(signal.SIGTERM, None)
-    assert "SIGTERM" in stopped(stop.value).reason
-    assert "Ctrl+C" in stopped(KeyboardInterrupt()).reason
+        on_signal(signal.SIGTERM, None)
+    assert "SIGTERM" in str(as_stop(stop.value))
+    assert "Ctrl+C" in str(as_stop(KeyboardInterrupt()))
 
 
 def test_dpi_awareness_is_set_before_pyautogui_loads():

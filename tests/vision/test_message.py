@@ -8,7 +8,7 @@ from solver import State
 from tests.vision.invented import FONTS
 from vision import Grid
 from vision.grid import Box
-from vision.panel import Counter, Message, Panel, total_by_flag
+from vision.panel import Counter, Message, Panel, menu_controls, total_by_flag
 from vision.panel.icons import Icon
 from vision.panel.ocr import Text
 from vision.panel.words import ending_in
@@ -31,8 +31,10 @@ def message(*texts, icons=(), old=()):
     for each in texts:
         now[each.box.slices] = dice.integers(0, 255, (each.box.height, each.box.width, 1))
     panel = Panel(now, GRID, True, Box(0, 0, 900, 700))
-    vars(panel).update(texts=[*texts, *old], icons=list(icons))
-    return Message(panel, before)
+    vars(panel).update(icons=list(icons), face=None, region=GRID.box.grown(110))
+    shown = Message(panel, before)
+    vars(shown).update(all_texts=[each for each in (*texts, *old) if shown.area.holds(*each.box.middle)])
+    return shown
 
 
 def hits(controls, *texts):
@@ -51,6 +53,18 @@ def hits(controls, *texts):
         (["游戏结束"], State.OVER),
         (["You win", "You lose"], State.OVER),
         (["Won: 3", "Lost: 2", "Win rate 40%"], None),
+        (["You have to find 71 mines to win"], None),
+        (["Game over, you cleared 31 cells"], State.OVER),
+        (["Connection lost"], None),
+        (["You won't believe it"], None),
+        (["You have won a phone"], None),
+        (["Congratulations!", "You have been chosen for a free phone."], None),
+        (["Congratulations!", "You found all the mines in 12 seconds"], State.WON),
+        (["Sorry, you lost this game."], State.LOST),
+        (["Wygrałeś!"], State.WON),
+        (["Kazandın"], State.WON),  # noqa: RUF001
+        (["¡Enhorabuena!"], State.WON),
+        (["おめでとうございます"], State.WON),
         (["Window", "Close"], None),
         (["To win the game, open every cell that does not hide a mine, and take your time"], None),
     ],
@@ -93,7 +107,7 @@ def test_a_new_game_is_taken_and_submit_is_not():
     again, submit = text("Play Again", 320, 400), text("Submit", 480, 400)
     shown = message(text("You won"), again, submit)
     assert hits(shown.offers, again)
-    assert not shown.is_harmless(submit.box)
+    assert not shown.allows(submit.box)
     assert message(text("Submit and play again")).restarts == []
 
 
@@ -105,6 +119,41 @@ def test_a_menu_is_asked_for_the_level_that_was_played():
 def test_a_restart_is_found_in_a_tight_row_but_no_reset_of_scores():
     (box,) = message(old=[text("Restart Level", 300, 170), text("Reset scores", 300, 480)]).restarts
     assert 300 < box.middle[0] < 370
+
+
+@pytest.mark.parametrize(
+    "foreign",
+    [
+        [text("New game", 760, 100)],
+        [text("Restart download", 580, 150)],
+        [text("Post", 300, 490), text("Reset", 370, 490)],
+        [text("Zapisz", 300, 490), text("Reset", 380, 490)],
+    ],
+    ids=["an advert", "a longer caption", "a form", "a form in Polish"],
+)
+def test_a_foreign_control_is_no_restart(foreign):
+    assert message(old=foreign).restarts == []
+
+
+def test_what_comes_up_beside_the_game_is_not_its_message():
+    advert = message(text("You win!", 760, 500), text("Play again", 760, 540))
+    assert (advert.ending, advert.offers) == (None, [])
+
+
+@pytest.mark.parametrize(
+    ("lines", "pressed"),
+    [
+        (["Minesweeper", "Play", "Shop"], "Play"),
+        (["Buscaminas", "Fácil", "Difícil"], "Fácil"),
+        (["Mines", "16 x 16", "40 mines", "8 x 8", "10 mines"], "8 x 8"),
+        (["Solitaire", "Play"], None),
+        (["$ minesweeper-bot", "play"], None),
+        (["Minesweeper", "Go Premium for $5", "Start"], None),
+    ],
+)
+def test_a_menu_is_passed_only_where_it_says_minesweeper(lines, pressed):
+    texts = [text(line, y=100 + 40 * at) for at, line in enumerate(lines)]
+    assert hits(menu_controls(texts), *[each for each in texts if each.words == pressed])
 
 
 def test_no_button_of_the_title_bar_is_pressed():
@@ -124,11 +173,12 @@ def test_a_small_alert_is_read_on_a_large_dark_page():
     page = Image.new("RGB", (1600, 1200), "#0d0d0d")
     pen, font = ImageDraw.Draw(page), ImageFont.truetype(FONTS[0], 13)
     pen.rectangle((260, 155, 1320, 1150), "#333333")
+    before = np.array(page) * 2
     pen.rectangle((575, 20, 1025, 160), "white")
     pen.text((595, 70), "You win!", "#222222", font)
     pen.rounded_rectangle((942, 104, 1002, 142), 19, "#0b57d0")
     pen.text((972, 123), "OK", "white", font, anchor="mm")
-    alert = Message(Panel(np.array(page)[..., ::-1], GRID, True, Box(0, 0, 1600, 1200)), None)
+    alert = Message(Panel(np.array(page)[..., ::-1], GRID, True, Box(0, 0, 1600, 1200)), before)
     assert alert.ending is State.WON
     assert [box.holds(972, 123) for box in alert.closers] == [True]
 

@@ -80,7 +80,7 @@ def test_a_name_cannot_leave_the_folder_or_hide_another(skin, name):
         (lambda text: text.replace('"n"', '"spot oops"'), "restart"),
         (lambda text: text.replace("bevel", "bezel"), "`look.themes.tiles.bezel` is not a key"),
         (lambda text: "", "format"),
-        (lambda text: text.replace("format = 2", "format = 99"), "newer"),
+        (lambda text: text.replace("format = 3", "format = 99"), "newer"),
         (lambda text: text.replace('"ctrl+click"', "3"), "flag"),
     ],
 )

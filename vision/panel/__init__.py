@@ -1,9 +1,10 @@
 """What stands round the board."""
 
 from vision.panel.buttons import face_area, find_face
+from vision.panel.controls import cut_out_control, find_control, menu_controls, texts_in
 from vision.panel.counter import Counter, has_red_panel, read_counter, total_from
 from vision.panel.message import Message
-from vision.panel.ocr import load_ocr
+from vision.panel.ocr import Text, load_ocr
 from vision.panel.panel import Panel
 from vision.panel.total import total_by_flag
 
@@ -11,11 +12,16 @@ __all__ = [
     "Counter",
     "Message",
     "Panel",
+    "Text",
+    "cut_out_control",
     "face_area",
+    "find_control",
     "find_face",
     "has_red_panel",
     "load_ocr",
+    "menu_controls",
     "read_counter",
+    "texts_in",
     "total_by_flag",
     "total_from",
 ]

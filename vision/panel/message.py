@@ -1,4 +1,4 @@
-"""What a game has put up at its end, and the controls that lead from there to the next game."""
+"""What a game has put up on or by its board, and the controls that are known to be its own."""
 
 from __future__ import annotations
 
@@ -7,20 +7,23 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
+import numpy as np
 
 from solver.board import State
 from vision.grid import Box, Picture
+from vision.panel import ocr
+from vision.panel.controls import level_captions, lone_captions, without_forbidden
 from vision.panel.ocr import Text
 from vision.panel.panel import Panel
-from vision.panel.words import captions, ending_in, mentions, pieces, says
+from vision.panel.words import captions, ending_in, is_about_something_else, pieces, says
 
 SAME_TEXT = 0.85
 """The correlation of a text with itself once the page is dimmed or the text is lit or selected."""
-NEAR = 150
-"""Pixels from the board, or three cells if that is more. Further out, "Start" may be a browser's bookmark."""
-KEY_HINT = re.compile(r"(?:press|hit)\W+([a-z]|f\d|space|enter)(?:bar)?\b", re.IGNORECASE)
-LEVELS = (("easy", 130), ("medium", 330), ("hard", float("inf")))
-"""The most cells of a board that goes by each name."""
+CHANGED = 10
+"""The least difference in a colour by which a pixel counts as repainted."""
+KEY_HINT = re.compile(
+    r"(?:press|hit)\W+([a-z]|f\d|space|enter)(?:bar)?\b\W*(?:key\W+)?(?:to|for)\b(.*)", re.I
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,12 +32,36 @@ class Message:
 
     panel: Panel
     before: Picture | None
-    """The same picture when the game began. Without it, everything counts as new."""
+    """The same picture while the game was running. Without it, every text counts as new."""
+    is_dialog: bool = False
+    """Whether the picture shows a window that the game has opened, all of which is then the message."""
+
+    @cached_property
+    def area(self) -> Box:
+        """The game's own region, with all that has changed in one piece with its board.
+
+        A banner or a veil touches the board. An advert that comes up beside it does not.
+        """
+        panel = self.panel
+        if self.is_dialog:
+            return panel.area
+        boxes = [panel.region]
+        if self.before is not None:
+            grey = cv2.cvtColor(cv2.absdiff(panel.picture, self.before), cv2.COLOR_BGR2GRAY)
+            changed = cv2.dilate((grey > CHANGED).view(np.uint8), np.ones((5, 5), np.uint8))
+            parts = [Box(*part[:4]) for part in cv2.connectedComponentsWithStats(changed)[2][1:].tolist()]
+            boxes += [part for part in parts if not part.gap_to(panel.grid.box)]
+        corners = [corner for box in boxes for corner in ((box.x, box.y), (box.right, box.bottom))]
+        return Box(*cv2.boundingRect(np.array(corners))).within(panel.area)
+
+    @cached_property
+    def all_texts(self) -> list[Text]:
+        return ocr.read_texts(self.panel.picture, self.area, self.panel.grid.box, on_the_board=True)
 
     @cached_property
     def texts(self) -> list[Text]:
         """Those that are new. What stood there all along, such as "How to win", tells nothing."""
-        return [text for text in self.panel.texts if self._is_new(text.box)]
+        return [text for text in self.all_texts if self._is_new(text.box)]
 
     @property
     def ending(self) -> State | None:
@@ -43,79 +70,93 @@ class Message:
     @property
     def wants_an_answer(self) -> bool:
         """Whether it may be a prompt, which would take any key for its answer."""
-        asks = any(says(text.words, kind) for text in self.texts for kind in ("asks", "cancel"))
-        return asks or bool(captions(self.texts, "ok"))
+        return any(says(text.words, "asks", "cancel") for text in self.texts) or bool(
+            captions(self.texts, "ok")
+        )
+
+    @property
+    def is_about_the_game(self) -> bool:
+        """Whether it speaks of mines or flags, as a tutorial does, and offers nothing for money."""
+        words = " ".join(text.words for text in self.texts)
+        return says(words, "name", "mines", "flags") and not says(words, "forbidden")
 
     @property
     def offers(self) -> list[Box]:
         """The message's own ways to a new game: "Play again", or in a menu the level that was played."""
-        rows, columns = self.panel.grid.shape
-        level = next(name for name, most in LEVELS if rows * columns <= most)
         found = captions(self.texts, "restart")
-        if self.before is not None:
-            short = [text for text in self.texts if len(text.words.split()) <= 4]
-            size = re.compile(rf"(?<!\d)({columns} ?[x\u00d7] ?{rows}|{rows} ?[x\u00d7] ?{columns})(?!\d)")
-            found += captions(self.texts, "start") + [text for text in short if size.search(text.words)]
-            found += mentions(short, level)
-        return self._harmless([text.box for text in found])
+        if self.before is not None and (self.ending or not is_about_something_else(self.texts)):
+            found += lone_captions(self.texts, "start") + level_captions(self.texts, self.panel.grid.shape)
+        return without_forbidden(found, self.all_texts)
 
     @property
     def closers(self) -> list[Box]:
-        board = self.panel.grid.box.grown(self._near)
-        crosses = [text.box for text in self.texts if text.words.strip() in ("x", "X", "\u00d7")]
-        crosses = [box for box in crosses if self.before is not None and board.holds(*box.middle)]
-        crosses = [box for box in crosses if not self.panel.in_title(box)]
-        return self._harmless(
-            [text.box for text in captions(self.texts, "ok") if self._only_closes(text)]
-            + [text.box for text in captions(self.texts, "yes") if self._answers_play_again(text)]
-            + [text.box for text in captions(self.texts, "close")]
-            + crosses * (len(crosses) == 1)  # several are mines, or wrong flags
+        panel = self.panel
+        crosses = [text for text in self.texts if text.words.strip() in ("x", "X", "\u00d7")]
+        crosses = [text for text in crosses if self.before is not None and self._is_own(text.box)]
+        crosses = [text for text in crosses if not panel.in_title(text.box)]
+        found = [text for text in captions(self.texts, "ok") if self._only_closes(text)]
+        found += [text for text in captions(self.texts, "yes") if self._answers_play_again(text)]
+        # Several crosses are mines, or wrong flags.
+        return without_forbidden(
+            found + captions(self.texts, "close") + crosses * (len(crosses) == 1), self.all_texts
         )
 
     @property
     def restarts(self) -> list[Box]:
         """The controls that the game shows at all times."""
-        panel = self.panel
-        worded = [text.box for text in captions(panel.texts, "restart")]
-        lesser = [icon.box for icon in panel.icons if icon.kind == "arrow" and not panel.in_title(icon.box)]
-        lesser += [text.box for text in captions(panel.texts, "start") + mentions(panel.texts, "invites")]
-        lesser = [box for box in lesser if box.gap_to(panel.grid.box) < self._near]
-        return self._harmless([*worded, *([panel.face] if panel.face else []), *lesser])
+        panel, texts = self.panel, self.all_texts
+        icons = [panel.face] if panel.face else []
+        icons += [icon.box for icon in panel.icons if icon.kind == "arrow" and not panel.in_title(icon.box)]
+        found = (
+            captions(texts, "restart") + [Text("", icon) for icon in icons] + lone_captions(texts, "start")
+        )
+        return [box for box in without_forbidden(found, texts) if self._is_own(box)]
+
+    @property
+    def starts(self) -> list[Box]:
+        """The captions that may begin a game on a board that takes no click yet."""
+        found = lone_captions(self.all_texts, "start") + captions(self.all_texts, "restart")
+        return [box for box in without_forbidden(found, self.all_texts) if self._is_own(box)]
+
+    @property
+    def flag_modes(self) -> list[Box]:
+        """What may be a button that turns clicks into flags. A flag beside a number is the counter's."""
+        numbers = [text.box for text in self.all_texts if re.search(r"\d", text.words)]
+        found = [text.box for text in captions(self.all_texts, "flag_mode")]
+        found += [icon.box for icon in self.panel.icons if icon.kind == "flag"]
+        off_the_board = [box for box in found if not self.panel.grid.box.holds(*box.middle)]
+        numbers = [box for box in numbers if not self.panel.grid.box.holds(*box.middle)]
+        return [
+            box
+            for box in off_the_board
+            if self._is_own(box) and all(box.gap_to(number) > box.height / 2 for number in numbers)
+        ]
 
     @property
     def restart_key(self) -> str | None:
         """The key that a line such as "Press R to restart" names."""
-        lines = [text.words for text in self.panel.texts]
-        lines = [line for line in lines if says(line, "invites") or says(line, "start")]
-        return next((found[1].lower() for line in lines if (found := KEY_HINT.search(line))), None)
+        own = [text for text in self.all_texts if text in self.texts or self._is_own(text.box)]
+        for hint in filter(None, (KEY_HINT.search(text.words) for text in own)):
+            purpose = [Text(hint[2], self.area)]
+            if captions(purpose, "restart") or captions(purpose, "start"):
+                return hint[1].lower()
+        return None
 
-    def is_harmless(self, control: Box) -> bool:
-        """Whether no caption that submits, saves or shares stands on this control."""
-        return all(control.gap_to(text.box.grown(text.box.height // 2)) for text in self._forbidden)
-
-    def may_answer(self, control: Box) -> bool:
-        """Whether it lies on a dialog's OK or Cancel, which are wider than their captions."""
+    def allows(self, control: Box) -> bool:
+        """Whether a click there can neither send anything away, nor land on a prompt's OK or Cancel."""
         buttons = [text.box for kind in ("ok", "cancel") for text in captions(self.texts, kind)]
-        return any(not control.gap_to(box.grown(3 * box.height)) for box in buttons)
+        clear = all(control.gap_to(box.grown(3 * box.height)) for box in buttons)
+        return clear and bool(without_forbidden([Text("", control)], self.all_texts))
 
-    def _harmless(self, controls: list[Box]) -> list[Box]:
-        return [box for box in dict.fromkeys(controls) if self.is_harmless(box)]
-
-    @cached_property
-    def _forbidden(self) -> list[Text]:
-        parts = [piece for text in self.panel.texts for piece in pieces(text)]
-        return [part for part in parts if says(part.words, "forbidden")]
-
-    @property
-    def _near(self) -> int:
-        return max(NEAR, round(3 * self.panel.grid.pitch))
+    def _is_own(self, control: Box) -> bool:
+        return self.panel.region.holds(*control.middle)
 
     def _only_closes(self, ok: Text) -> bool:
         """An alert has no other button and asks for nothing. A prompt has Cancel, in whatever language."""
         others = self._round(ok)
         beside = [text for text in others if abs(text.box.middle[1] - ok.box.middle[1]) < ok.box.height / 2]
         alone = not any(text.box.gap_to(ok.box) < 6 * ok.box.height for text in beside)
-        asks = any(says(text.words, kind) for text in others for kind in ("asks", "cancel", "forbidden"))
+        asks = any(says(text.words, "asks", "cancel", "forbidden") for text in others)
         return (alone and not asks) or self._answers_play_again(ok)
 
     def _answers_play_again(self, button: Text) -> bool:
@@ -127,7 +168,7 @@ class Message:
             question is not None
             and says(question.words, "restart")
             and button.box.y - question.box.bottom < 3 * question.box.height
-            and not any(says(text.words, kind) for text in others for kind in ("asks", "forbidden"))
+            and not any(says(text.words, "asks", "forbidden") for text in others)
         )
 
     def _round(self, button: Text) -> list[Text]:

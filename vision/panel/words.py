@@ -12,45 +12,57 @@ from itertools import pairwise
 from solver.board import State
 from vision.panel.ocr import Text
 
+UNDECOMPOSED = str.maketrans("\u0142\u0131\u00df\u0111\u00f8\u2019", "lisdo'")
+"""The letters that have no accent to take off, and the curly apostrophe."""
+CLAUSE = re.compile(r"[^.,:;!?|()\[\]\d]+")
+LABELS = ("mines", "flags", "other")
+GAME_WORDS = (*LABELS, "name", "won", "restart", "asks")
+LONGEST_UNSPACED = 6
+"""Chinese and Japanese have no spaces to tell words by, so an ending may have so many more characters."""
+
 
 @cache
-def _phrases(kind: str) -> list[re.Pattern[str]]:
+def _phrases() -> dict[str, list[str]]:
+    """Of each kind, plain and without spaces."""
     table = tomllib.loads((files("templates") / "words.toml").read_text("utf-8"))
-    patterns = []
-    for phrase in map(_plain, table[kind]):
-        letters = r"\s?".join(map(re.escape, phrase.replace(" ", "")))
-        patterns.append(re.compile(f"(?<![a-z]){letters}(?![a-z])" if phrase.isascii() else letters))
-    return patterns
+    return {kind: [_plain(phrase).replace(" ", "") for phrase in phrases] for kind, phrases in table.items()}
+
+
+def _find(phrase: str, plain: str) -> re.Match[str] | None:
+    if phrase not in plain.replace(" ", ""):
+        return None
+    letters = " ?".join(map(re.escape, phrase))
+    is_word = phrase.isascii() and phrase[0].isalpha()
+    return re.search(f"(?<![a-z]){letters}(?!'?[a-z])" if is_word else letters, plain)
 
 
 def _plain(words: str) -> str:
     """In lower case and without accents, with every character in its place."""
-    return "".join(unicodedata.normalize("NFKD", letter.lower())[0] for letter in words)
+    return "".join(unicodedata.normalize("NFKD", letter.lower())[0] for letter in words).translate(
+        UNDECOMPOSED
+    )
 
 
-def says(words: str, kind: str) -> bool:
-    """Whether a phrase of this kind is among the words."""
+def says(words: str, *kinds: str) -> bool:
+    """Whether a phrase of one of these kinds is among the words."""
     plain = _plain(words)
-    return any(pattern.search(plain) for pattern in _phrases(kind))
+    return any(_find(phrase, plain) for kind in kinds for phrase in _phrases()[kind])
 
 
 def captions(texts: list[Text], kind: str) -> list[Text]:
     """The phrases of this kind that stand by themselves, as on a button, in the order of the list."""
-    found: list[Text] = []
-    for pattern in _phrases(kind):
-        for text in texts:
-            for piece in pieces(text):
-                match = pattern.search(plain := _plain(piece.words))
-                # An icon beside the caption is often read as a letter.
-                if match and sum(map(str.isalpha, plain[: match.start()] + plain[match.end() :])) <= 1:
-                    found.append(piece.part(*match.span()))
-    return found
-
-
-def mentions(texts: list[Text], kind: str) -> list[Text]:
-    """The phrases of this kind wherever they stand, as in a sentence or a tight row of buttons."""
-    found = ((text, pattern.search(_plain(text.words))) for pattern in _phrases(kind) for text in texts)
-    return [text.part(*match.span()) for text, match in found if match]
+    clauses = {each: _plain(each.words) for text in texts for part in pieces(text) for each in _clauses(part)}
+    allowed, found = ("round_controls", "start", "easy", "medium", "hard"), {}
+    for phrase in _phrases()[kind]:
+        for clause, plain in clauses.items():
+            # An icon beside the caption is often read as a letter.
+            if (
+                clause not in found
+                and (match := _find(phrase, plain))
+                and len(_other_letters(match, *allowed)) < 2
+            ):
+                found[clause] = clause.part(*match.span())
+    return list(found.values())
 
 
 def pieces(text: Text) -> list[Text]:
@@ -64,12 +76,44 @@ def pieces(text: Text) -> list[Text]:
 
 
 def ending_in(texts: list[Text]) -> State | None:
-    """How the texts say that the game has ended. A long sentence may be the rules, and does not count."""
-    short = [text.words for text in texts if len(text.words) < 60 and not _is_no_message(text.words)]
-    said = [State(kind) for kind in ("won", "lost", "over") if any(says(words, kind) for words in short)]
+    """How the texts say that the game has ended. "Connection lost" and "71 mines to win" say nothing."""
+    lines = [text for text in texts if not _is_a_tally(text.words)]
+    said = [State(kind) for kind in ("won", "lost", "over") if _states(lines, kind)]
+    if not said and _states(lines, "praise") and not is_about_something_else(texts):
+        return State.WON
     return State.OVER if State.WON in said and State.LOST in said else next(iter(said), None)
 
 
-def _is_no_message(words: str) -> bool:
-    """A tally such as "Won: 3" or "Win rate 40%", or an address."""
-    return re.search(r"^\W*\w+( \w+)?\W*\d+\W*$|%|\w\.[a-z]{2,4}(/|$)|[a-z]/[a-z]", words) is not None
+def is_about_something_else(texts: list[Text]) -> bool:
+    """Whether there is a sentence without one of the words that a game uses."""
+    sentences = [text.words for text in texts if len(re.findall(r"[^\W\d]{2,}", text.words)) > 3]
+    return any(not says(words, *GAME_WORDS) for words in sentences)
+
+
+def _states(texts: list[Text], kind: str) -> bool:
+    # The spaces in a heading often get lost, as in "YOUWIN".
+    lines = [re.sub(r"\b(you)(?=[wl])", r"\1 ", _plain(text.words)) for text in texts]
+    clauses = [clause for line in lines for clause in CLAUSE.findall(line)]
+    for match in filter(None, (_find(phrase, clause) for phrase in _phrases()[kind] for clause in clauses)):
+        rest = _other_letters(match, "round_endings", "praise", "over", *LABELS)
+        if len(rest) <= (1 if match[0].isascii() else LONGEST_UNSPACED):
+            return True
+    return False
+
+
+def _clauses(text: Text) -> list[Text]:
+    return [text.part(*clause.span()) for clause in CLAUSE.finditer(_plain(text.words))]
+
+
+def _other_letters(match: re.Match[str], *allowed: str) -> list[str]:
+    """The letters of a clause that belong neither to the match nor to a phrase of the allowed kinds."""
+    rest = f"{match.string[: match.start()]} {match.string[match.end() :]}"
+    for phrase in (phrase for kind in allowed for phrase in _phrases()[kind]):
+        while found := _find(phrase, rest):
+            rest = f"{rest[: found.start()]} {rest[found.end() :]}"
+    return list(filter(str.isalpha, rest))
+
+
+def _is_a_tally(words: str) -> bool:
+    """Such as "Won: 3", "Games lost 2" or "Win 40%"."""
+    return re.search(r"^\W*[^\W\d]+( [^\W\d]+)?[\s:]*\d+\W*$|%", words) is not None

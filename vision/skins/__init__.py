@@ -1,6 +1,6 @@
 """Skins: what is known of a game's look and habits before it is seen."""
 
-from vision.skins.habits import Face, Habits, Key, Restart, Spot, parse_restart
+from vision.skins.habits import Button, Face, Habits, Key, Restart, Spot, parse_restart
 from vision.skins.look import CounterSpec, Example, Look, Theme
 from vision.skins.skin import Skin
 from vision.skins.store import (
@@ -20,6 +20,7 @@ from vision.skins.store import (
 )
 
 __all__ = [
+    "Button",
     "CounterSpec",
     "Example",
     "Face",

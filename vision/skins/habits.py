@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import base64
+import io
 import re
 from dataclasses import dataclass, replace
 from typing import Annotated
 
+from PIL import Image
 from pydantic import Field, PlainSerializer, PlainValidator
 
 from solver.board import Cell, Start
@@ -32,7 +35,10 @@ class Face:
 
 @dataclass(frozen=True)
 class Spot:
-    """A button `right` and `down` cells from the middle of the first cell, on a board of this size."""
+    """A button `right` and `down` cells from the middle of the first cell, on a board of this size.
+
+    Another page may have anything there, so it only says which of the known controls to try first.
+    """
 
     columns: int
     rows: int
@@ -43,7 +49,17 @@ class Spot:
         return f"spot {self.columns} {self.rows} {self.right:.2f} {self.down:.2f}"
 
 
-Restart = Key | Face | Spot
+@dataclass(frozen=True)
+class Button:
+    """The picture of a control that the person has shown."""
+
+    png: bytes
+
+    def __str__(self) -> str:
+        return f"button {base64.b64encode(self.png).decode()}"
+
+
+Restart = Key | Face | Spot | Button
 _Count = Annotated[int, Field(ge=1, le=250_000)]
 _Tally = Annotated[int, Field(ge=0, le=3)]
 
@@ -56,9 +72,16 @@ def parse_restart(text: str) -> Restart | None:
         return Face()
     if spot := re.fullmatch(r"spot +(\d+) +(\d+) +(-?\d+(?:\.\d*)?) +(-?\d+(?:\.\d*)?)", text):
         return Spot(int(spot[1]), int(spot[2]), float(spot[3]), float(spot[4]))
+    if text.startswith("button "):
+        png = base64.b64decode(text.removeprefix("button "))
+        try:
+            Image.open(io.BytesIO(png), formats=["PNG"]).load()
+        except (OSError, SyntaxError, Image.DecompressionBombError):
+            raise ValueError("the button must be a PNG, in base64") from None
+        return Button(png)
     if re.fullmatch(r"\S+", text):
         return Key(text)
-    raise ValueError('must be a key such as "ctrl+r", "face", or "spot COLUMNS ROWS RIGHT DOWN"')
+    raise ValueError('must be a key such as "ctrl+r", "face", or "button" and a PNG in base64')
 
 
 @dataclass(frozen=True)
@@ -70,8 +93,10 @@ class Habits(Table):
     first_click: Start = Start.SAFE
     first_clicks: tuple[_Tally, _Tally, _Tally] = (0, 0, 0)
     """How many first clicks were seen to open an area, a number and a mine. Each is counted up to three."""
-    flag: Annotated[str, Field(pattern=r"^(right|ctrl\+click|none)$")] = "right"
-    """`none` where flagging does not work."""
+    flag: Annotated[str, Field(pattern=r"^(right|left|ctrl\+click|shift\+click|mode|none)$")] = "right"
+    """With `left`, the right button opens. With `mode`, a button of the game turns clicks into flags."""
+    hold: Annotated[float, Field(ge=0, le=1)] = 0.0
+    """Seconds for which a button must stay down."""
     chord: Annotated[str, Field(pattern=r"^(left|middle|both|none)$")] = "left"
     """The buttons that chord on a number."""
     win_needs_flags: bool = False

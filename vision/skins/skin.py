@@ -15,8 +15,8 @@ from vision.errors import VisionError
 from vision.skins.habits import Habits
 from vision.skins.look import Look, Table, Theme
 
-FORMAT = 2
-"""Format 1 is the same without `examples`."""
+FORMAT = 3
+"""Format 2 lacks some habits, and format 1 `examples` too."""
 _WANTED = {
     Cell.COVERED: "a covered cell",
     0: "a blank",
@@ -45,7 +45,7 @@ def unknown_to(theme: Theme | None) -> list[str]:
 
 @dataclass(frozen=True, kw_only=True)
 class _File(Table):
-    format: Literal[1, 2]
+    format: Literal[1, 2, 3]
     about: str = ""
     habits: Habits = field(default_factory=Habits)
     look: Look
@@ -75,5 +75,5 @@ def from_toml(name: str, text: str, learned: bool) -> Skin:
 
 
 def to_toml(skin: Skin) -> str:
-    file = _File(format=2, about=skin.about, habits=skin.habits, look=skin.look)
+    file = _File(format=3, about=skin.about, habits=skin.habits, look=skin.look)
     return tomli_w.dumps(_schema().dump_python(file, mode="json", by_alias=True, exclude_defaults=True))

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 import pytest
 
-from bot.events import Said, Stop
+from bot.events import Clicked, Said, Stop
 from bot.play.session import Session
 from bot.ports import Gesture, Window
 from bot.settings import Settings
@@ -202,16 +202,11 @@ class PairsClicks(FaultyDesktop):
             super().deliver(point, gesture)
 
 
-def test_a_cursor_that_hides_the_last_click_is_moved_away(monkeypatch):
-    def simulated_seconds():
-        desktop = PairsClicks(winnable("cursor", deal=0))
-        (outcome,) = play(desktop, Auditor(desktop))
-        assert (outcome.result, desktop.offences, desktop.struck) == ("won", [], {"cursor"})
-        return outcome.seconds
-
-    moved = simulated_seconds()
-    monkeypatch.setattr("bot.play.resting.Resting._may_hold_the_cursor", lambda *_: False)
-    assert moved < 0.8 * simulated_seconds()
+def test_a_cursor_that_hides_the_last_click_is_moved_away():
+    desktop = PairsClicks(winnable("cursor", deal=0, level=BEGINNER))
+    (outcome,) = play(desktop, Auditor(desktop), (moves := []).append)
+    assert (outcome.result, desktop.offences, desktop.struck) == ("won", [], {"cursor"})
+    assert len(desktop.clicks) > sum(isinstance(event, Clicked) for event in moves)
 
 
 def test_no_right_click_follows_a_win_that_the_game_shows():

@@ -52,7 +52,8 @@ class FaultyDesktop(MemoryDesktop):
         self.scenario, self.faults = scenario, set(scenario.faults)
         self.struck = self.faults & {"negative_origin", "retina", "slow", "wrong_total"}
         """The faults that have really happened."""
-        self.clicks, self.offences = [], []
+        self.clicks, self.offences, self.painted = [], [], set()
+        self.excused_until = 0.0
         self.displays, self.origin = [Box(0, 0, 640, 640)], scenario.origin
         if "negative_origin" in self.faults:
             self.displays.append(Box(-640, -100, 640, 640))
@@ -63,7 +64,7 @@ class FaultyDesktop(MemoryDesktop):
         """The box and the grey of each window in front of the game, the topmost last."""
         self.prompt = None
         self._chances = {}
-        self._effects = Effects(self.faults, self._chance("debris"), self.struck)
+        self._effects = Effects(self.faults, self._chance("debris"), self.struck, scenario.look)
         self._agenda, self._in_flight, self._frames = [], [], []
         self._ended = False
         self._deal(scenario.level)
@@ -101,6 +102,13 @@ class FaultyDesktop(MemoryDesktop):
         if strikes := fault in self.faults and self._chance(fault).random() < chance:
             self.struck.add(fault)
         return strikes
+
+    def stray(self, offence):
+        if self.time > self.excused_until:
+            self.offences.append(offence)
+
+    def person_restarts(self):
+        self.restart()
 
     # Time
 
@@ -249,7 +257,7 @@ class FaultyDesktop(MemoryDesktop):
             self.place = point if arrives else (0, point[1])
         return self.place
 
-    def click(self, gesture):
+    def click(self, gesture, hold=0.0):
         under, inside = self.window_at(self.place), self.in_window(self.place)
         cell = self.painter.cell_at(*inside)
         self.clicks.append((cell, gesture))
@@ -265,7 +273,7 @@ class FaultyDesktop(MemoryDesktop):
             self._click_game(inside, cell, gesture)
         if len(self.clicks) == self.scenario.strike_at:
             self.after(0, self.strike)
-        self.sleep(0.002)
+        self.sleep(0.002 + hold)
 
     def _prompt_seen(self):
         """A browser ignores the clicks of the first moment, which were aimed at what the prompt hides."""
@@ -285,7 +293,7 @@ class FaultyDesktop(MemoryDesktop):
         elif self.painter.face.holds(*inside) and self.game.over:
             self.restart()
         else:
-            self.offences.append(f"a click at {self.place} missed the board")
+            self.stray(f"a click at {self.place} missed the board")
 
     def _send(self, point, gesture):
         for click in self._in_flight:

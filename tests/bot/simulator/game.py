@@ -1,5 +1,7 @@
 """The practice game with other games' ways of ending, and with the effects that spoil its picture."""
 
+import functools
+
 import cv2
 import numpy as np
 
@@ -12,12 +14,41 @@ from solver.game import MARKS
 EFFECT_SECONDS, FRAME_SECONDS = 0.2, 1 / 60
 EFFECTS = ("fade", "debris", "hover", "lit", "lit_dark", "cursor", "odd_flags", "no_counter")
 ORANGE, YELLOW = (0, 140, 255), (60, 230, 250)
+FLAT_LOOKS = {
+    "blue": ((214, 141, 91), (232, 232, 232), (90, 70, 70)),
+    "dark": ((110, 100, 96), (44, 40, 38), (16, 16, 16)),
+}
+"""The colours of a covered tile, an open one and the lines between."""
+INKS = ((255, 110, 30), (40, 160, 40), (50, 50, 230), (200, 60, 160), (0, 130, 230), (160, 160, 0))
+
+
+@functools.cache
+def flat_tile(look, value, pitch):
+    covered, opened, lines = FLAT_LOOKS[look]
+    tile = np.full((96, 96, 3), covered if Cell.COVERED <= value <= Cell.QUESTION else opened, np.uint8)
+    if 0 < value < Cell.UNKNOWN_NUMBER or value == Cell.QUESTION:
+        symbol, ink = (
+            ("?", (255, 255, 255)) if value == Cell.QUESTION else (str(value), INKS[(value - 1) % 6])
+        )
+        (width, height), _ = cv2.getTextSize(symbol, cv2.FONT_HERSHEY_SIMPLEX, 2.4, 8)
+        cv2.putText(tile, symbol, (48 - width // 2, 48 + height // 2), cv2.FONT_HERSHEY_SIMPLEX, 2.4, ink, 8)
+    elif value > Cell.COVERED:
+        mark = art.tile(value, 96)[14:-14, 14:-14]
+        np.copyto(tile[14:-14, 14:-14], mark, where=(mark != art.GREY).any(axis=2, keepdims=True))
+    tile = cv2.resize(tile, (pitch, pitch), interpolation=cv2.INTER_AREA)
+    tile[0] = tile[:, 0] = lines
+    return tile
 
 
 class Variant(PracticeGame):
     def __init__(self, level, now, faults, **options):
         self.faults = faults
         super().__init__(level, now, **options)
+
+    def restart(self):
+        super().restart()
+        self.spent = None
+        """The mine that has cost a life."""
 
     @property
     def result(self):
@@ -45,19 +76,24 @@ class Variant(PracticeGame):
     @property
     def cells(self):
         cells = super().cells
+        if self.spent:
+            cells[self.spent] = Cell.MINE
         if self.state is State.WON and "shows_mines" in self.faults:
             cells[self.rules.layout] = Cell.MINE
         return cells
 
 
 class Effects:
-    def __init__(self, faults, chance, struck):
-        self._faults, self._chance, self._struck = faults, chance, struck
+    def __init__(self, faults, chance, struck, look):
+        self._faults, self._chance, self._struck, self._look = faults, chance, struck, look
+        self._redrawn = None, None
         self._opening, self._was = [], None
         self.last_clicked = None
 
     def applied(self, painted, game, painter, now, pointer):
         """The window as it looks at this moment. `pointer` is in its pixels."""
+        if self._look in FLAT_LOOKS:
+            painted = self._in_flat_tiles(painted, painter)
         if self._faults.isdisjoint(EFFECTS):
             return painted
         grid, picture = painter.grid, painted.copy()
@@ -85,6 +121,15 @@ class Effects:
             part[:] = ORANGE
             self._struck.add("cursor")
         return picture
+
+    def _in_flat_tiles(self, painted, painter):
+        if self._redrawn[0] is not painted:
+            picture, pitch = painted.copy(), painter.pitch
+            tiles = np.array([flat_tile(self._look, value, pitch) for value in range(Cell.UNREADABLE)])
+            board = picture[painter.grid.box.slices]
+            board[:] = tiles[painter.cells].swapaxes(1, 2).reshape(board.shape)
+            self._redrawn = painted, picture
+        return self._redrawn[1]
 
     def _open_slowly(self, picture, painted, opened, grid, now):
         if self._was and self._was[1].shape == painted.shape:

@@ -40,6 +40,39 @@ RECOVERABLE = {
     "negative_origin": "the game is on a monitor left of the first",
     "retina": "two pixels go to a pointer unit",
 }
+ON_A_PAGE = {
+    "shifted": "the board moves down its page",
+    "zoomed": "the board grows within its page",
+    "frozen": "the page stands for 2 s, and then takes the clicks that have queued up",
+    "busy": "frames come slowly and unevenly",
+    "congratulations": "an advert over the board congratulates the player in mid-game",
+    "connection_lost": "a message over the board says that something else is lost",
+    "paid_plan": "an offer with an OK button comes over the board",
+    "advert": "an advert beside the game has a New game button",
+    "late_advert": "an advert that comes up at the end says You win, and has a Play again button",
+    "form": "a form beside the game has a Reset button",
+    "chat": "a text field takes the focus at the end",
+    "unknown_restart": "nothing says which button restarts",
+    "swapped": "the right button opens, and the left one flags",
+    "held": "a click counts only if it is held",
+    "shift_flags": "every button opens, and Shift+click flags",
+    "flag_mode": "every button opens, unless a button of the game has turned clicks into flags",
+    "card": "a card lies on the fresh board until the first click",
+    "menu": "the game begins with a menu",
+}
+ONE_OF_A_KIND = {"swapped", "shift_flags", "flag_mode"}
+PAGE_ONLY = {*ON_A_PAGE, "tally", "no_flags", "extra_life", "tall", "wide"}
+"""The last five have tests of their own."""
+WINDOW_ONLY = {
+    "moved",
+    "moved_at_end",
+    "resized",
+    "level_changed",
+    "dialog",
+    "prompt",
+    "negative_origin",
+    "retina",
+}
 FATAL = {
     "deaf": Stop.IGNORED,
     "stuck": Stop.POINTER_STUCK,
@@ -51,6 +84,8 @@ FATAL = {
 ENDINGS = {"dialog", "prompt", "shows_mines", "quiet_win"}
 """A game has one of these at most."""
 BETWEEN_GAMES = {"level_changed", "dialog", "prompt", "focus_theft", "moved_at_end"}
+BETWEEN_GAMES |= {"advert", "late_advert", "form", "chat", "unknown_restart"}
+LOOKS = ("classic", "classic", "classic", "unskinned", "blue", "dark")
 LEVELS = (Level(9, 9, 10), Level(12, 10, 18), Level(16, 16, 40))
 
 
@@ -83,22 +118,28 @@ class Scenario:
     style: str = "fast"
     chord: str = "left"
     """The gesture that chords in this game, or none."""
+    look: str = "classic"
+    """Only this one has a skin."""
 
     @property
     def games(self):
         return 2 if BETWEEN_GAMES.intersection(self.faults) else 1
 
 
-def draw(seed, style="fast"):
+def draw(seed, style="fast", levels=LEVELS):
     """One to three faults that can be recovered from, and now and then one that cannot."""
     chance = random.Random(seed)
-    faults = chance.sample(list(RECOVERABLE), chance.randint(1, 3))
-    for ending in [fault for fault in faults if fault in ENDINGS][1:]:
-        faults.remove(ending)
+    faults = chance.sample([*RECOVERABLE, *ON_A_PAGE], chance.randint(1, 3))
+    if PAGE_ONLY.intersection(faults):
+        faults = [fault for fault in faults if fault not in WINDOW_ONLY]
+    for kind in (ENDINGS, ONE_OF_A_KIND, {"card", "wrong_marks"}):
+        faults = [
+            fault for at, fault in enumerate(faults) if fault not in kind or kind.isdisjoint(faults[:at])
+        ]
     if "odd_flags" in faults and "wrong_marks" in faults:
         faults.remove("wrong_marks")  # a cell that is unreadable from the start may never be clicked
     faults += [chance.choice(list(FATAL))] if chance.random() < 0.15 else []
-    level, pitch = chance.choice(LEVELS), chance.choice((16, 20, 24))
+    level, pitch = chance.choice(levels), chance.choice((16, 20, 24))
     if "no_counter" in faults:
         level = level._replace(mines=level.mines - 1)
         faults = [fault for fault in faults if fault != "wrong_total"]  # nothing could show that it is wrong
@@ -121,6 +162,7 @@ def draw(seed, style="fast"):
         total_off_by=chance.choice((-4, -1, 1, 5)),
         flags=chance.random() < 0.2,
         restart_key="focus_theft" in faults or chance.random() < 0.5,
+        look=chance.choice(LOOKS),
     )
     if style == "fast":
         return scenario

@@ -12,7 +12,9 @@ from bot.settings import Settings
 from solver.board import Cell
 from solver.game import count_around
 from tests.bot.simulator.desktop import MENU, FaultyDesktop
-from tests.bot.simulator.scenario import FATAL
+from tests.bot.simulator.page import PageDesktop
+from tests.bot.simulator.scenario import FATAL, PAGE_ONLY
+from tests.bot.simulator.words import reading_only
 from vision.skins import Key, choose_skins
 
 PERSON_TAKES = 2.0
@@ -44,17 +46,22 @@ class Auditor:
                     desktop.offences.append(f"it said {event.result} of a game that is {desktop.game.result}")
                 if MENU in desktop.in_front:
                     desktop.offences.append("it left a menu open")
-            case Said(text) if desktop.prompt and "left to you" in text:
-                desktop.after(PERSON_TAKES, lambda: setattr(desktop, "prompt", None))
-                if "start the next game" in text:
-                    desktop.after(2 * PERSON_TAKES, desktop.restart)
+            case Said(text):
+                if desktop.prompt and "left to you" in text:
+                    desktop.after(PERSON_TAKES, lambda: setattr(desktop, "prompt", None))
+                if "start the next game" in text and (desktop.prompt or "unknown_restart" in desktop.faults):
+                    desktop.after(2 * PERSON_TAKES, desktop.person_restarts)
 
     def _check_click(self, cell, gesture, advice):
         desktop = self.desktop
         rules = desktop.game.rules
+        if desktop.faults & {"tall", "wide"}:  # Cells are counted from the corner of the view.
+            return
         if desktop.clicks[-1][0] != cell:
-            desktop.offences.append(f"a click for {cell} landed on {desktop.clicks[-1][0]}")
+            desktop.stray(f"a click for {cell} landed on {desktop.clicks[-1][0]}")
         flags = gesture in (Gesture.RIGHT, Gesture.CTRL_CLICK)
+        if flags and rules.hit == cell and cell in advice.certain_mines:
+            desktop.offences.append(f"the flag at {cell} opened a mine")
         if flags or rules.layout is None or rules.layout.shape != advice.board.cells.shape:
             return
         numbers = advice.board.cells < Cell.UNKNOWN_NUMBER
@@ -100,13 +107,17 @@ class Trial:
 
 def play(desktop, *listeners, **options):
     """The outcomes of the real loop on a desktop in memory."""
-    settings = Settings(**{"skins": classic(desktop.scenario.restart_key)} | options)
+    skins = classic(desktop.scenario.restart_key) if desktop.scenario.look == "classic" else []
+    settings = Settings(**{"skins": skins} | options)
     return list(Session(desktop.desktop, desktop, settings, tell_all(*listeners)).play())
 
 
 def trial(scenario, *listeners, **options):
-    desktop = FaultyDesktop(scenario)
+    desktop = (PageDesktop if PAGE_ONLY.intersection(scenario.faults) else FaultyDesktop)(scenario)
     mines = scenario.level.mines + scenario.total_off_by if "wrong_total" in scenario.faults else None
     options = {"games": scenario.games, "mines": mines, "flags": scenario.flags} | options
     options.setdefault("style", scenario.style)
-    return Trial(desktop, play(desktop, Auditor(desktop), *listeners, **options))
+    # With no skin and no counter, nothing says that the grid is a game, so the person does.
+    options.setdefault("confirm", lambda _: "no_counter" in scenario.faults or None)
+    with reading_only(desktop.painted):
+        return Trial(desktop, play(desktop, Auditor(desktop), *listeners, **options))

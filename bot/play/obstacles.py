@@ -1,0 +1,151 @@
+"""The handlers for whatever keeps the bot from seeing or reaching the board in mid-game."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from bot.events import Listener, Said, Stop, Stopped
+from bot.play.actions import Action, Hover, Scroll, Step, Tap, harmless_tap
+from bot.play.game import Game
+from bot.play.hand import Hand
+from bot.watch.camera import Place
+from bot.watch.clock import CALM, FLICKER, LASTING, SILENCE
+from bot.watch.follower import IMPOSSIBLE
+from bot.watch.masks import FEW_CELLS, UNKNOWN_NUMBER, UNREADABLE, beside, numbers, strange
+from bot.watch.view import Phase, View
+from solver.board import Position, cell_name
+
+HIDDEN_LIMIT = 10.0
+STALL_LIMIT = 30.0
+LEFT_TO_YOU = "Something lies over the board. It may be no part of the game, so it is left to you."
+
+
+class Obstacles:
+    def __init__(self, game: Game, hand: Hand, tell: Listener) -> None:
+        self._game, self._hand, self._tell = game, hand, tell
+        self._lit: Position | None = None
+        """The cell from which a harmless click was to take the game's own cursor."""
+        self._pressed_start = False
+        self._scrolled: tuple[int, int, tuple[int, ...]] | None = None
+        """The axis, the notches and the view's position of the last scroll."""
+        self._cells_to_a_notch = [0.0, 0.0]
+
+    def close_menu(self, view: View) -> Action | None:
+        """Clicks away the menu or the selection that a flag gesture has brought up in place of a flag."""
+        pending = self._game.pending
+        in_the_way = view.phase is Phase.HIDDEN and view.place not in (Place.VEILED, Place.MOVED)
+        if pending.moves.trying_a_flag and in_the_way and view.odd_for > CALM:
+            return harmless_tap(view, sent=lambda: pending.menu_came_up(view), patience=CALM)
+        return None
+
+    def wait_out(self, view: View) -> Action | None:
+        """Whatever comes up in mid-game is not the bot's to close."""
+        hand = self._hand
+        if view.phase is not Phase.HIDDEN:
+            if not hand.holding:
+                hand.take()
+                self._game.gained_at = view.time
+                return []
+            return None
+        if hand.holding and view.place not in (Place.COVERED, Place.MOVED) and view.odd_for > SILENCE:
+            self._tell(Said(f"{LEFT_TO_YOU} The mouse is yours until it is gone."))
+            hand.let_go()
+        if view.odd_for > (HIDDEN_LIMIT if hand.holding else SILENCE + self._game.settings.wait):
+            raise Stopped(Stop.HIDDEN, view.reason)
+        return (hand.holding and self.uncover_last_click(view)) or []
+
+    def give_up(self, view: View) -> Action | None:
+        game = self._game
+        if view.reason == IMPOSSIBLE and view.still_for > SILENCE:
+            raise Stopped(Stop.IMPOSSIBLE)
+        if view.phase is Phase.PLAYING and game.clicks and not view.confirmed and not game.pending:
+            raise Stopped(Stop.NOT_A_GAME, "It got one click.")
+        if view.phase is Phase.PLAYING and (cell := game.pending.deaf):
+            raise Stopped(Stop.IGNORED, f"The cell at {cell_name(cell)} stays as it is.")
+        if view.time - game.gained_at > STALL_LIMIT + 3 * game.settings.pace:
+            raise Stopped(Stop.IGNORED if game.clicks and game.gestures.lag is None else Stop.STALLED)
+        return None
+
+    def uncover_last_click(self, view: View) -> Action | None:
+        """Takes the pointer off the board. Some games keep a cursor of their own, which a click must move."""
+        game, moves, seen = self._game, self._game.pending.moves, view.frame.reading.board.cells
+        unclear = not view.settled or game.pending or (seen == UNREADABLE).any()
+        if not unclear or min(view.still_for + game.gestures.habits.animation, moves.idle_for) <= CALM / 2:
+            return None
+        if moves.pointer_on:
+            area = view.frame.area
+            return Step(Hover((area.right - 1, area.middle[1])), FLICKER / 2)
+        cell, is_lit = moves.last_clicked, strange(seen)
+        if cell and self._lit:
+            game.gestures.keeps_cursor |= bool(is_lit[cell] and not is_lit[self._lit])
+        if (
+            not cell
+            or not is_lit[cell]
+            or view.board.cells[cell] < UNKNOWN_NUMBER
+            or (seen == UNREADABLE).sum() > FEW_CELLS
+        ):
+            return None
+        # After the game's end, a click may restart it.
+        no_mine = view.proofs.safe[cell] or beside(seen == 0)[cell] or game.gestures.keeps_cursor
+        if no_mine and view.place is Place.IN_VIEW and not (view.mines_shown or view.progress):
+            return harmless_tap(view, sent=lambda: setattr(self, "_lit", cell), patience=FLICKER / 2)
+        return None
+
+    def press_start(self, view: View) -> Action | None:
+        """A fresh board that ignores its first click may wait for Start, or for a card to be closed."""
+        pending = self._game.pending
+        # A plain click and a held one come first, unless a card shows.
+        if pending or pending.silences < 2 - view.obscured.any() or view.board.opened.any():
+            return None
+        if self._pressed_start or view.window.guessed:
+            return None
+        self._pressed_start = True
+        message, box = view.surroundings.message(view.obscured, all_new=True)
+        controls = message.starts + (
+            message.closers if view.obscured.any() and message.is_about_the_game else []
+        )
+        if not controls:
+            return None
+        self._game.gestures.hold = self._game.gestures.habits.hold
+        return Step(Tap([controls[0].shifted(box.x, box.y).middle], view.window), 2 * CALM)
+
+    def scroll(self, view: View) -> Action | None:
+        """Once all that is in view is done, turns the wheel towards the nearest work that is not."""
+        target, shape = view.proofs.elsewhere, view.board.cells.shape
+        if self._scrolled and (moved := _cells_moved(self._scrolled[2], view.position, self._scrolled[0])):
+            axis, notches, _ = self._scrolled
+            self._cells_to_a_notch[axis] = max(self._cells_to_a_notch[axis], moved / abs(notches))
+        self._scrolled = None
+        if not target:
+            return None
+        if self._game.pending or not view.settled:
+            return []
+        # It moves by little more than half a view, so that numbers stay in sight by which to place the next.
+        axis = max((0, 1), key=lambda axis: _worth_scrolling(view, axis, target[axis]))
+        per_notch = self._cells_to_a_notch[axis]
+        notches = max(int(0.5 * shape[axis] / per_notch), 1) if per_notch else 1
+        notches *= -1 if target[axis] < 0 else 1
+        self._scrolled = axis, notches, view.position
+        side = (("top", "bottom"), ("left", "right"))[axis][notches > 0]
+
+        def cut_off() -> None:
+            if self._game.view.phase is Phase.PLAYING:
+                advice = "Bring all of it into view: in a browser, zoom out with Ctrl and the minus key."
+                raise Stopped(Stop.CUT_OFF, f"It goes on at the {side}, and scrolling does nothing. {advice}")
+
+        wheel = Scroll(view.grid.box.middle, view.window, notches * (axis == 0), notches * (axis == 1))
+        return Step(
+            wheel, SILENCE + LASTING, lambda now: not now or now.position != view.position, unanswered=cut_off
+        )
+
+
+def _cells_moved(before: tuple[int, ...], after: tuple[int, ...], axis: int) -> int:
+    """Where the map has grown at its start, the view has moved by that much though its origin is the same."""
+    return max(abs(after[axis] - before[axis]), after[axis + 2] - before[axis + 2])
+
+
+def _worth_scrolling(view: View, axis: int, target: int) -> tuple[bool, bool, int]:
+    length = view.board.cells.shape[axis]
+    distance = max(-target, target - length + 1)
+    halves = np.array_split(numbers(view.board.cells), 2, axis)
+    return distance > 0, halves[target >= 0].sum() > FEW_CELLS, distance
