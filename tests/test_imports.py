@@ -21,7 +21,7 @@ MAY_IMPORT = {
     "bot.record": f"{BASICS} {SEEING} bot.watch",
     "bot.review": f"{BASICS} {SEEING} bot.watch.masks bot.record",
     "bot.assist": f"{BASICS} {SEEING} bot.watch bot.record bot.review bot.desktop bot.practice.art",
-    "bot.gui": f"{BASICS} {SEEING} bot.api bot.assist bot.record bot.review bot.desktop bot.practice.art",
+    "bot.gui": f"{BASICS} {SEEING} bot.api bot.assist bot.record bot.review bot.desktop bot.practice",
 }
 VISIONS_DOORS = {
     "vision",

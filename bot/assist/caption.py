@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
+from bot.assist.overlay import place_of
 from bot.desktop import hint_key
+from bot.desktop.current import this_system
 from bot.ports import Point
 from vision.grid import Box
 
@@ -25,6 +27,9 @@ class Caption(Protocol):
         """An empty `button` is left out. The boxes say where the game is, in screen pixels."""
 
     def hide(self) -> None: ...
+
+    def covers(self) -> Box | None:
+        """The part of the screen that it hides."""
 
     def pointer(self) -> Point:
         """Where the person's mouse is, in screen pixels."""
@@ -66,6 +71,9 @@ class CaptionBar:
     def hide(self) -> None:
         self._write("Waiting for a game.", "", WIDTHS[0])
 
+    def covers(self) -> Box | None:
+        return place_of(self._frame, self._scale)
+
     def pointer(self) -> Point:
         x, y = self._frame.winfo_pointerxy()
         return round(x * self._scale), round(y * self._scale)
@@ -85,6 +93,7 @@ class FloatingCaption(CaptionBar):
         window.withdraw()
         window.overrideredirect(True)
         window.attributes("-topmost", True)
+        this_system().cast_no_shadow(window)
         self._monitors = monitors
         super().__init__(window)
 
@@ -95,7 +104,7 @@ class FloatingCaption(CaptionBar):
             self._window.update_idletasks()
             for place in places(width, self._frame.winfo_reqheight(), board, window):
                 on_screen = any(place.within(monitor) == place for monitor in self._monitors)
-                if on_screen and not (counter and _overlap(place, counter)):
+                if on_screen and (not counter or place.gap_to(counter)):
                     self._window.geometry(f"{place.width}x{place.height}+{place.x}+{place.y}")
                     self._window.deiconify()
                     self._window.lift()
@@ -105,6 +114,7 @@ class FloatingCaption(CaptionBar):
 
     def hide(self) -> None:
         self._window.withdraw()
+        self._window.update_idletasks()
 
 
 def places(width: int, height: int, board: Box, window: Box) -> list[Box]:
@@ -119,8 +129,3 @@ def places(width: int, height: int, board: Box, window: Box) -> list[Box]:
 
     outside = [place for place in around(window) if place.gap_to(board) <= NEAR]
     return [*outside, *around(board), Box(board.x, board.y - GAP - height, width, height)]
-
-
-def _overlap(one: Box, other: Box) -> bool:
-    shared = one.within(other)
-    return shared.width > 0 and shared.height > 0

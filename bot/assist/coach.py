@@ -26,9 +26,11 @@ def open_coach(
         desktop = stack.enter_context(open_desktop())
         view, caption = _open_view(desktop, side_window, tell)
         stack.callback(view.close)
-        key = stack.enter_context(hint_key()) if ask else None
+        key = stack.enter_context(hint_key())  # hints on request may be switched on later
         recorder = Recorder(record, settings) if record else None
-        yield DryRun(desktop, view, caption, settings, tell, key, recorder)
+        dry_run = DryRun(desktop, view, caption, settings, tell, key, recorder)
+        dry_run.change(ask, settings.style, settings.mines)
+        yield dry_run
 
 
 def _open_view(desktop: Desktop, side_window: bool, tell: Listener) -> tuple[Overlay | SideWindow, Caption]:

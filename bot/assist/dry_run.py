@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Generator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from bot.assist.efficient import efficient_hint
 from bot.assist.hints import Depth, Hint, hint
 from bot.assist.lookout import Lookout
 from bot.assist.overlay import View, laid_over
-from bot.assist.scorekeeper import Scorekeeper
+from bot.assist.scorekeeper import Graded, Scorekeeper
 from bot.assist.unmarked import UnmarkedScreen, cells_with, differing
 from bot.events import Event, Found, Listener, Result, tell_all
 from bot.ports import Desktop
@@ -38,7 +39,14 @@ AT_REST = 0.25
 """Seconds between frames of a board that stands still, and the longest that the window's events wait."""
 RESTING = 0.35
 """Seconds on one cell after which the mouse asks about it."""
+VERDICT_SECONDS = 20
 ENDINGS = {Phase.WON: Result.WON, Phase.LOST: Result.LOST, Phase.OVER: Result.STOPPED}
+
+
+class Options(NamedTuple):
+    ask: bool
+    style: str
+    mines: int | None
 
 
 class DryRun:
@@ -53,12 +61,13 @@ class DryRun:
         recorder: Recorder | None = None,
     ) -> None:
         """With a `hint_key`, which says whether it was pressed, the advice is shown only when asked for."""
-        self._screen = UnmarkedScreen(desktop.screen, view, desktop.clock)
+        self._screen = UnmarkedScreen(desktop.screen, view, caption, desktop.clock)
         self._desktop, self._view, self._caption, self._hint_key = desktop, view, caption, hint_key
-        self._scorekeeper = Scorekeeper(tell, recorder)
-        tell = tell_all(tell, self._scorekeeper, self._note_counter)
+        self.scorekeeper = Scorekeeper(tell_all(tell, self._hear), recorder)
+        self._tell, self._settings = tell_all(tell, self.scorekeeper, self._hear), settings
+        self._options = self._wanted = Options(hint_key is not None, settings.style, settings.mines)
         self._game: GameView | None = None
-        self._watcher = Watcher(replace(desktop, screen=self._screen), settings, tell)
+        self._watcher = Watcher(replace(desktop, screen=self._screen), settings, self._tell)
         self._lookout = Lookout(desktop, caption.pointer, self._take_request)
         self._marks = np.zeros((0, 0, 4), np.uint8)
         self._plain = np.zeros((0, 0, 3), np.uint8)
@@ -68,9 +77,17 @@ class DryRun:
         self._drawn: tuple[object, ...] | None = None
         """All that the marks on show depend on."""
         self._advice: Advice | None = None
-        self._depth, self._efficient = Depth.WHY, settings.style == Style.EFFICIENT
+        self._depth = Depth.NOTHING
+        """How much has been asked for in this position."""
         self._pointer: Position | None = None
         self._pointer_since = self._lifted_at = 0.0
+        self._moved_at: float | None = None
+        """When the board first differed from the last position that was believed."""
+        self._verdict, self._verdict_until = "", 0.0
+
+    def change(self, ask: bool, style: str, mines: int | None) -> None:
+        """Takes effect at the next frame, and the game goes on. Any thread may call it."""
+        self._wanted = Options(ask, style, mines)
 
     def suggestions(self) -> Generator[Suggestion, None, None]:
         """Yields each time the position changes or a hint is asked for, until the view is closed."""
@@ -79,17 +96,22 @@ class DryRun:
             while True:
                 if suggestion := self.step():
                     board = suggestion[0].board
-                    if last != (last := (board.rows, board.mines, self._depth)):
+                    if last != (last := (board.rows, board.mines, self._depth, self._options)):
                         yield suggestion
                 if not self._wait():
                     return
         finally:
-            self._scorekeeper.end(Result.STOPPED)
+            self.scorekeeper.end(Result.STOPPED)
+            self.scorekeeper.announce(wait=True)
 
     def step(self) -> Suggestion | None:
         """Takes one frame. Returns what it has drawn, if it drew anything anew."""
+        self._take_options()
         view = self._game = self._watcher.look()
+        self._moved_at = self._moved_at or self._desktop.clock.perf_counter()
         self._take_request()
+        self.scorekeeper.announce()
+        self._show_verdict(view)
         if view is None:
             self._hide()
             return None
@@ -98,7 +120,7 @@ class DryRun:
         if _is_out_of_play(view):
             self._hide()
             if view.phase in ENDINGS:
-                self._scorekeeper.end(ENDINGS[view.phase], view.frame, self._pointer)
+                self.scorekeeper.end(ENDINGS[view.phase], view.frame, self._pointer, self._moved_at)
             return None
         frame = view.frame
         if self._screen.watched != frame.area:
@@ -109,7 +131,11 @@ class DryRun:
         if (clicked := self._clicked(view)).any():
             self._lift(clicked, view)
             return None
-        return self._draw(view) if _is_believed(view) else None
+        if not _is_believed(view):
+            return None
+        moved_at, self._moved_at = self._moved_at, None
+        self.scorekeeper.position(view.board, self._pointer, moved_at)
+        return self._draw(view)
 
     def picture(self) -> Picture:
         """The board with the marks on it, as of the last suggestion."""
@@ -131,36 +157,63 @@ class DryRun:
                 break
         return True
 
+    def _take_options(self) -> None:
+        before, self._options = self._options, self._wanted
+        if self._options.mines != before.mines:  # all that is believed may rest on the total
+            self._hide()
+            desktop = replace(self._desktop, screen=self._screen)
+            self._watcher = Watcher(desktop, replace(self._settings, mines=self._options.mines), self._tell)
+
     def _take_request(self) -> bool:
         """Goes one hint deeper if the person has asked, and says whether they have."""
         asked = bool(self._hint_key and self._hint_key() | self._caption.clicked())
-        self._depth = Depth(min(self._depth + asked, Depth.WHY))
+        self._depth = Depth(min(self._depth + asked, Depth.CELL))
         return asked
 
     def _draw(self, view: GameView) -> Suggestion | None:
         board, frame, earlier = view.board, view.frame, self._advice
         is_new = view.advice is not earlier
-        if is_new and self._hint_key and not (earlier and np.array_equal(earlier.board.opened, board.opened)):
+        if is_new and not (earlier and np.array_equal(earlier.board.opened, board.opened)):
             self._depth = Depth.NOTHING
         self._advice, pointed_at = view.advice, self._pointed_at(view)
         beneath = self._beneath(view)
-        if self._drawn == (drawn := (view.advice, self._depth, pointed_at, beneath)):
+        if self._drawn == (drawn := (view.advice, self._depth, self._options, pointed_at, beneath)):
             return None
         self._drawn = drawn
-        if self._efficient:
-            chords = self._follower.learner.habits.chord != "none"
-            advice, shown = efficient_hint(view.advice, self._depth, pointed_at, chords)
-        else:
-            advice = simplest_move(view.advice)
-            shown = hint(advice, self._depth, pointed_at)
+        advice, shown = self._suggest(view.advice, pointed_at)
         self._marks = draw_marks(frame.reading.grid, shown.marks, frame.picture.shape[:2], shown.framed)
         for cell in beneath:
             self._marks[frame.reading.grid.cell_box(cell).slices] = 0
         self._screen.show(self._marks)
-        counter = self._counter and self._counter.shifted(frame.area.x, frame.area.y)
-        self._caption.show(shown.line, shown.more, frame.area, self._desktop.pixels(frame.window), counter)
-        self._scorekeeper.position(board, self._pointer)
+        self._write(shown.line, shown.more, view)
         return advice, shown
+
+    def _suggest(self, advice: Advice, pointed_at: Position | None) -> Suggestion:
+        depth, suggestion = self._depth if self._options.ask else Depth.CELL, None
+        if self._options.style == Style.EFFICIENT:
+            chords = self._follower.learner.habits.chord != "none"
+            suggestion = efficient_hint(advice, depth, pointed_at, chords)
+        if suggestion is None:
+            advice = simplest_move(advice, near=self.scorekeeper.last_click)
+            suggestion = advice, hint(advice, depth, pointed_at)
+        advice, shown = suggestion
+        return advice, replace(shown, line=f"{self.scorekeeper.remark} {shown.line}".strip())
+
+    def _write(self, line: str, button: str, view: GameView) -> None:
+        area = view.frame.area
+        counter = self._counter and self._counter.shifted(area.x, area.y)
+        self._caption.show(line, button, area, self._desktop.pixels(view.window), counter)
+
+    def _show_verdict(self, view: GameView | None) -> None:
+        """For a while, and only beside the game that has ended."""
+        now, ended = self._desktop.clock.perf_counter(), view if view and view.phase in ENDINGS else None
+        if ended and self._verdict:
+            self._write(self._verdict, "", ended)
+            self._verdict_until = now + VERDICT_SECONDS
+        elif self._verdict_until and not (ended and now < self._verdict_until):
+            self._caption.hide()
+            self._verdict_until = 0.0
+        self._verdict = ""
 
     def _beneath(self, view: GameView) -> list[Position]:
         """The cells that something small really covers. The reader also gives up those round them."""
@@ -176,8 +229,10 @@ class DryRun:
             self._screen.hide()
             self._caption.hide()
 
-    def _note_counter(self, event: Event) -> None:
-        if isinstance(event, Found) and (counter := event.reading.counter):
+    def _hear(self, event: Event) -> None:
+        if isinstance(event, Graded):
+            self._verdict = event.verdict
+        elif isinstance(event, Found) and (counter := event.reading.counter):
             self._counter = counter.box.shifted(-event.area.x, -event.area.y)
 
     @property

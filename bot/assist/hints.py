@@ -7,19 +7,21 @@ from enum import IntEnum
 
 import numpy as np
 
-from solver import Advice
+from solver import Advice, Reason
 from solver.board import Position
 from solver.reasons import explain
-
-WRONG_FLAG = "The flag in the purple ring is wrong."
+from solver.reasons.patterns import RULES, Pattern
+from solver.reasons.phrases import name_numbers, name_pattern
 
 
 class Depth(IntEnum):
     NOTHING = 0
     WHETHER = 1
     """Whether there is a safe move."""
-    WHERE = 2
-    WHY = 3
+    NUMBERS = 2
+    PATTERN = 3
+    CELL = 4
+    """With its reason and all the other marks."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,20 +38,49 @@ class Hint:
 
 
 def hint(advice: Advice, depth: Depth, pointed_at: Position | None = None) -> Hint:
-    """A wrong flag is shown at any depth. `pointed_at` is a covered cell that the mouse rests on."""
-    move, warning = advice.move, f"{WRONG_FLAG} " if advice.wrong_flags else ""
-    if depth is Depth.WHY:
-        reason = explain(advice)
-        shown = explain(advice, pointed_at) if pointed_at else reason
-        line = shown.short if pointed_at else warning + shown.short
-        return Hint(advice, shown.cells, line, reason.text)
+    """`pointed_at` is a covered cell that the mouse rests on.
+
+    A wrong flag comes before any move, at any depth, since all that rests on it is wrong too.
+    """
+    is_safe = bool(advice.move and advice.move.proven)
+    shows_all = depth is Depth.CELL or (depth > Depth.WHETHER and not is_safe)  # a guess has no pattern
     blank = np.full(advice.probabilities.shape, np.nan)
-    marks = replace(advice, safe=advice.wrong_flags, certain_mines=(), probabilities=blank, move=None)
-    if depth is Depth.NOTHING or move is None:
-        return Hint(marks, (), warning.strip() or "Your move.", warning.strip(), "Hint")
-    safe = move.proven or move.risk == 0
-    if depth is Depth.WHETHER:
-        line = "There is a safe move." if safe else "No cell is proven safe, so you have to guess."
-        return Hint(marks, (), warning + line, line, "Where?")
-    line = "The cell in the ring is safe." if safe else "The cell in the ring is the best guess."
-    return Hint(replace(marks, move=move), (), warning + line, line, "Why?")
+    bare = replace(advice, safe=advice.wrong_flags, certain_mines=(), probabilities=blank, move=None)
+    if advice.wrong_flags:
+        reason = explain(advice, advice.wrong_flags[0])
+        line, text = (
+            f"The flag in the purple ring is wrong. {reason.short}",
+            f"A flag is wrong. {reason.text}",
+        )
+        shown = Hint(advice if shows_all else bare, reason.cells, line, text)
+    elif shows_all:
+        reason = explain(advice)
+        shown = Hint(advice, reason.cells, reason.short, reason.text)
+    elif depth is Depth.NOTHING or advice.move is None:
+        shown = Hint(bare, (), "Your move.", "", "Hint")
+    elif depth is Depth.WHETHER:
+        free = is_safe or advice.move.risk == 0
+        line = "There is a safe move." if free else "No cell is proven safe, so you have to guess."
+        shown = Hint(bare, (), line, line, "Where?")
+    elif depth is Depth.NUMBERS:
+        numbers = explain(advice).numbers
+        line = f"Look at the framed number{'s' * (len(numbers) > 1)}." if numbers else "Look at the counter."
+        text = f"Look at {name_numbers(advice.board, numbers)}." if numbers else line
+        shown = Hint(bare, numbers, line, text, "Which pattern?")
+    else:
+        line = _pattern(reason := explain(advice))
+        shown = Hint(bare, reason.numbers, line, line, "Which cell?")
+    if pointed_at and shows_all:
+        reason = explain(advice, pointed_at)
+        return replace(shown, framed=reason.cells, line=reason.short)
+    return shown
+
+
+def _pattern(reason: Reason) -> str:
+    if reason.pattern is None:
+        return (
+            "No pattern has a name for this. Suppose a mine beside the framed numbers, and see what follows."
+        )
+    pattern = Pattern(reason.pattern.removeprefix("reduced "))
+    reduce = "" if pattern == reason.pattern else " First take the known mines off the numbers."
+    return f"It is {name_pattern(reason.pattern)}: {RULES[pattern]}.{reduce}"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import cv2
 import numpy as np
@@ -11,6 +11,9 @@ from bot.desktop.current import open_tk, this_system
 from bot.desktop.photo import PictureLabel
 from bot.errors import NoOverlay
 from vision.grid import Box, Picture
+
+if TYPE_CHECKING:
+    import tkinter
 
 CLEAR = (3, 2, 1)  # blue, green, red: a colour that no mark uses
 CLEAR_NAME = "#010203"
@@ -37,6 +40,12 @@ class View(Protocol):
 
 def laid_over(background: Picture, marks: Picture) -> Picture:
     return np.asarray(cv2.copyTo(cv2.cvtColor(marks, cv2.COLOR_BGRA2BGR), marks[:, :, 3].copy(), background))
+
+
+def place_of(widget: tkinter.Misc, scale: float) -> Box | None:
+    """In screen pixels. None while it is out of sight."""
+    place = widget.winfo_rootx(), widget.winfo_rooty(), widget.winfo_width(), widget.winfo_height()
+    return Box(*(round(part * scale) for part in place)) if widget.winfo_viewable() else None
 
 
 class Overlay:
@@ -72,9 +81,10 @@ class Overlay:
         window.update()
 
     def hide(self) -> None:
-        self._area = None
-        self.window.withdraw()
-        self.window.update()
+        """The window stays, with nothing in it. A compositor would fade it out, in the bot's next frames."""
+        if area := self._area:
+            blank = np.zeros((area.height, area.width, 4), np.uint8)
+            self.show(area, blank[:, :, :3], blank)
 
     def covers(self) -> Box | None:
         return None
@@ -140,11 +150,7 @@ class SideWindow:
             self.window.update()
 
     def covers(self) -> Box | None:
-        widget = self._label.widget
-        if not widget.winfo_viewable():
-            return None
-        place = widget.winfo_rootx(), widget.winfo_rooty(), widget.winfo_width(), widget.winfo_height()
-        return Box(*(round(part * self._scale) for part in place))
+        return place_of(self._label.widget, self._scale)
 
     def is_open(self) -> bool:
         self.window.update()

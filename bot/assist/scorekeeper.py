@@ -1,20 +1,26 @@
-"""Keeps the score of each game that a person plays, records it if asked, and says how it went."""
+"""Keeps the score of each game that a person plays, records it if asked, grades it and keeps it."""
 
 from __future__ import annotations
 
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 
 from bot.events import Event, Found, Listener, Result, Said, Saw
 from bot.record.recorder import Recorder
-from bot.review.played import PlayedGame
-from bot.review.review import review_game
+from bot.review.kept import keep
+from bot.review.played import PlayedGame, Turn
+from bot.review.review import grade_turn, review_game
 from bot.review.scoresheet import Scoresheet
 from bot.review.words import one_line
 from bot.watch.camera import Frame
 from bot.watch.masks import COVERED, MINE, QUESTION, strange
+from solver import advise, explain
 from solver.board import Board, ImpossibleBoard, Position, positions
+from solver.grading import Grade
+from solver.reasons.phrases import name_pattern, risk_words
 
 STANDS_OUT = 20
 """The least difference in mean colour by which a game marks the mine that went off."""
@@ -22,9 +28,9 @@ STANDS_OUT = 20
 
 @dataclass(frozen=True)
 class Graded(Said):
-    """The line that says how a game went, with the game itself."""
+    """The line that says how a game went."""
 
-    game: PlayedGame
+    verdict: str
 
 
 class Scorekeeper:
@@ -34,9 +40,16 @@ class Scorekeeper:
         self._found: Found | None = None
         self._frame: Saw | None = None
         self._recording = False
+        self._first_seen = 0.0
+        self._grader = ThreadPoolExecutor(1)
+        """An expert game takes seconds to grade, and by then a keen player has begun the next."""
+        self._grading: deque[Future[list[Said]]] = deque()
+        self.last_click: Position | None = None
+        self.remark = ""
+        """What was wrong with the last move, if anything."""
 
     def __call__(self, event: Event) -> None:
-        """Frame are held back until a move shows which game they belong to, and that it is played."""
+        """Frames are held back until a move shows which game they belong to, and that it is played."""
         if isinstance(event, Found):
             self._found, self._frame, self._recording = event, None, False
         elif isinstance(event, Saw):
@@ -44,18 +57,29 @@ class Scorekeeper:
             if self._recording and self._recorder:
                 self._recorder(event)
 
-    def position(self, board: Board, pointer: Position | None) -> None:
+    def position(self, board: Board, pointer: Position | None, time: float) -> None:
         if self._sheet and not self._sheet.continues_in(board):
             self.end(Result.STOPPED)
         sheet = self._sheet = self._sheet or Scoresheet()
         if sheet.boards and np.array_equal(board.cells, sheet.boards[-1].cells):
             return
-        sheet.position(board, pointer)
+        self._first_seen = self._first_seen if sheet.boards else time
+        sheet.position(board, pointer, time)
+        if turn := sheet.last_turn():
+            self.last_click, self.remark = turn.cells[0], _remark(turn)
+            if self.remark:
+                self._tell(Said(self.remark))
         if self._recorder and len(sheet.boards) > 1:
             self._record(self._recorder, first=len(sheet.boards) == 2)
-            self._recorder.position(sheet.boards[-1], pointer)
+            self._recorder.position(sheet.boards[-1], pointer, time)
 
-    def end(self, result: Result, frame: Frame | None = None, pointer: Position | None = None) -> None:
+    def end(
+        self,
+        result: Result,
+        frame: Frame | None = None,
+        pointer: Position | None = None,
+        time: float | None = None,
+    ) -> None:
         """`frame` shows the ending, and `pointer` is the cell that the mouse was on as it began."""
         if (sheet := self._sheet) is None:
             return
@@ -64,16 +88,16 @@ class Scorekeeper:
         if self._recorder and (len(sheet.boards) > 1 or frame):
             if len(sheet.boards) == 1:
                 self._record(self._recorder, first=True)
-            self._recorder.end(result, seen, hit)
-        self._sheet, self._recording = None, False
-        sheet.end(result, seen, hit)
-        try:
-            review = review_game(game := sheet.played())
-        except ImpossibleBoard:
-            self._tell(Said(f"The game is {result}. It was misread, so it cannot be graded."))
-            return
-        if review.steps or frame:
-            self._tell(Graded(one_line(review), game))
+            self._recorder.end(result, seen, hit, pointer, time)
+        self._sheet, self._recording, self.last_click, self.remark = None, False, None, ""
+        sheet.end(result, seen, hit, pointer, time)
+        self._grading.append(self._grader.submit(_grade_and_keep, sheet.played()))
+
+    def announce(self, wait: bool = False) -> None:
+        """Tells of each game whose grading is done, or with `wait` of them all."""
+        while self._grading and (wait or self._grading[0].done()):
+            for said in self._grading.popleft().result():
+                self._tell(said)
 
     def _record(self, recorder: Recorder, first: bool) -> None:
         assert self._sheet
@@ -83,7 +107,37 @@ class Scorekeeper:
                 if event:
                     recorder(event)
         if first:
-            recorder.position(self._sheet.boards[0])
+            recorder.position(self._sheet.boards[0], at=self._first_seen)
+
+
+def _grade_and_keep(game: PlayedGame) -> list[Said]:
+    """What there is to say of it. A game that was given up at its first click is not worth keeping."""
+    try:
+        review = review_game(game)
+    except ImpossibleBoard:
+        return [Said(f"The game is {game.result}. It was misread, so it cannot be graded.")]
+    has_ended = game.result is not Result.STOPPED
+    said: list[Said] = [Graded(one_line(review), review.verdict)] if review.steps or has_ended else []
+    if len(review.moves) > (0 if has_ended else 1):
+        try:
+            keep(review)
+        except OSError as error:
+            said.append(Said(f"The game could not be kept. {error.filename}: {error.strerror}."))
+    return said
+
+
+def _remark(turn: Turn) -> str:
+    """It names the pattern that was missed, but not the cell, which is still there to be found."""
+    try:
+        advice = advise(turn.board, "safest")
+    except ImpossibleBoard:
+        return ""
+    move = grade_turn(advice, turn) if advice.safe else None
+    if move is None or move.grade is not Grade.NEEDLESS:
+        return ""
+    pattern = explain(advice, move.best).pattern
+    by = f" by {name_pattern(pattern)}" if pattern else ""
+    return f"That guess was needless: it risked {risk_words(advice, move.risk)}, and a cell was safe{by}."
 
 
 def _fatal_cell(before: Board, frame: Frame, pointer: Position | None) -> Position | None:

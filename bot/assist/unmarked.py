@@ -5,6 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
+from bot.assist.caption import Caption
 from bot.assist.overlay import View
 from bot.ports import Clock, Screen
 from bot.watch.masks import Mask
@@ -36,8 +37,8 @@ class UnmarkedScreen:
     almost whole, so a cell whose inside changed while its rim did not is `drawn_on`, and lifted too.
     """
 
-    def __init__(self, screen: Screen, view: View, clock: Clock) -> None:
-        self._screen, self._view, self._clock = screen, view, clock
+    def __init__(self, screen: Screen, view: View, caption: Caption, clock: Clock) -> None:
+        self._screen, self._view, self._caption, self._clock = screen, view, caption, clock
         self.scale = screen.scale
         self._area: Box | None = None
 
@@ -76,7 +77,9 @@ class UnmarkedScreen:
 
     def grab(self, box: Box) -> Picture:
         picture = self._screen.grab(box)
-        if own := self._view.covers():
+        for own in filter(
+            None, (self._view.covers(), self._caption.covers())
+        ):  # a verdict is no game's message
             picture[own.shifted(-box.x, -box.y).slices] = 0
         if box != self._area:
             return self._patched_up(picture, box)

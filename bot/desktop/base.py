@@ -138,5 +138,8 @@ class System:
         """Turns a hidden window into an overlay, in which `clear_colour` shows what lies below."""
         raise NotImplementedError
 
+    def cast_no_shadow(self, window: tkinter.Misc) -> None:
+        """A compositor's shadow of the marks or the caption would darken the board."""
+
     def shape_overlay(self, window: tkinter.Tk, drawn: NDArray[np.bool_]) -> None:
         """Cuts the overlay down to its drawn pixels, where a clear colour does not do that."""

@@ -204,10 +204,18 @@ class X11(System):
         _ = self._display
 
     def make_click_through(self, window: tkinter.Tk, clear_colour: str) -> None:
+        self.cast_no_shadow(window)
+        self._overlay = WindowShape(self._wrapper(window).id)
+
+    def cast_no_shadow(self, window: tkinter.Misc) -> None:
+        shadow, number = map(self._display.intern_atom, ("_COMPTON_SHADOW", "CARDINAL"))  # picom reads it too
+        self._wrapper(window).change_property(shadow, number, 32, [0])
+        self._display.sync()
+
+    def _wrapper(self, window: tkinter.Misc) -> Any:
+        """Tk wraps its window in another, and that is the one that other programs see."""
         window.update_idletasks()
-        # Tk wraps its window in another, and that one must take the shape.
-        inner = self._display.create_resource_object("window", window.winfo_id())
-        self._overlay = WindowShape(inner.query_tree().parent.id)
+        return self._display.create_resource_object("window", window.winfo_id()).query_tree().parent
 
     def shape_overlay(self, window: tkinter.Tk, drawn: NDArray[np.bool_]) -> None:
         self._overlay.cut(drawn)

@@ -26,7 +26,7 @@ class Commentary:
     _grid: Grid
 
     def __init__(self, send: Callable[[object], None], job: Play) -> None:
-        self._send, self._slow = send, job.moves is not None or job.pace >= READABLE_PACE
+        self._send, self._slow = send, job.moves is not None or job.options.pace >= READABLE_PACE
         self._sheet, self._sent_at = Scoresheet(), 0.0
         self._advice: Advice | None = None
 
@@ -48,7 +48,7 @@ class Commentary:
             case Outcome():
                 if self._advice and event.result is not Result.STOPPED:
                     self._sheet.end(event.result, self._seen)
-                    self._send(Played(self._sheet.played(), by_bot=True))
+                    self._send(Played(self._sheet.played()))
                     self._send(Shown(self._frame, event.reason))
                 self._sheet, self._advice = Scoresheet(), None
 

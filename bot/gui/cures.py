@@ -31,4 +31,4 @@ CURES = {
 
 def without_options(text: str) -> str:
     """Drops a sentence's offer of a command-line option, which the window does not take."""
-    return re.sub(r", or use --[a-z-]+", "", text)
+    return re.sub(r", or use --[a-z-]+| With --[a-z-]+, [^.]*\.", "", text)

@@ -6,36 +6,53 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bot.review.played import PlayedGame
+from solver.moves import Style
 from vision.grid import Box, Picture
+
+VANISH_MS = 300
+"""How long the window takes to leave the screen."""
 
 
 @dataclass(frozen=True)
-class Play:
+class Options:
+    """They come with a job, and by themselves if they change while the coach runs."""
+
+    ask: bool
+    style: Style
+    mines: int | None
     games: int
-    moves: int | None
     pace: float
     region: Box | None
 
 
 @dataclass(frozen=True)
+class Play:
+    options: Options
+    moves: int | None
+
+
+@dataclass(frozen=True)
 class Coach:
-    ask: bool
-    region: Box | None
+    options: Options
 
 
 @dataclass(frozen=True)
 class Advise:
     """On a file, or on the content of one."""
 
+    options: Options
     source: Path | bytes
 
 
 @dataclass(frozen=True)
-class GradeGame:
-    source: Path | PlayedGame
+class ReviewGames:
+    """Those in a file, or the bot's game. With no `source`, the kept games, from `start` if given."""
+
+    source: Path | PlayedGame | None = None
+    start: str | None = None
 
 
-Job = Play | Coach | Advise | GradeGame
+Job = Play | Coach | Advise | ReviewGames
 
 
 @dataclass(frozen=True)
@@ -69,10 +86,30 @@ class Question:
     text: str
 
 
+class StepAside:
+    """The window is to leave the screen, until it hears `KeepClear`."""
+
+
+@dataclass(frozen=True)
+class KeepClear:
+    """In pointer units."""
+
+    game: Box | None
+    monitors: list[Box]
+
+
 @dataclass(frozen=True)
 class Played:
+    """By the bot."""
+
     game: PlayedGame
-    by_bot: bool
+
+
+@dataclass(frozen=True)
+class KeptGames:
+    rows: list[tuple[str, ...]]
+    """The newest first. Each starts with the game's name."""
+    score: str
 
 
 @dataclass(frozen=True)

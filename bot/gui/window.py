@@ -5,7 +5,8 @@ from __future__ import annotations
 import contextlib
 import sys
 import tkinter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from itertools import product
 from tkinter import font, ttk
 
 import darkdetect
@@ -14,14 +15,19 @@ from PIL import Image, ImageOps, ImageTk
 
 from bot.desktop import hint_key
 from bot.desktop.current import this_system
+from bot.gui.key import key_pictures
 from bot.practice.art import tile
 from solver.board import Cell
+from solver.levels import LEVELS
 from vision.grid import Box, Picture
 
 TITLE = "Minesweeper bot"
-WIDTH, PICTURE_HEIGHT, PAD, TITLE_BAR = 420, 232, 12, 36
+WIDTH, BOARD_HEIGHT, PAD, TITLE_BAR, TASK_BAR = 520, 360, 10, 36, 48
 """In pixels at 96 to the inch."""
-EMPTY = "Open a Minesweeper game beside this window.\nWhat the bot sees will show here."
+EMPTY = "Open any Minesweeper game, or press Practice.\nHints coaches you, and Play plays for you."
+BODY, STRONG, SMALL = "SunValleyBodyFont", "SunValleyBodyStrongFont", "SunValleyCaptionFont"
+GAME_COLUMNS = {"Game": 150, "Size": 55, "Verdict": 115, "Mistakes": 70, "Time": 60, "3BV/s": 50}
+"""With their widths."""
 
 
 class MainWindow:
@@ -29,47 +35,65 @@ class MainWindow:
         """`actions` has a function for each button's label."""
         self.root, self._actions = root, actions
         self._zoom = max(root.winfo_fpixels("1i") / 96, 1.0)
-        self._width, self._pad = round(WIDTH * self._zoom), round(PAD * self._zoom)
+        self._pad = self._pixels(PAD)
         self.buttons: dict[str, ttk.Button] = {}
-        self._photo: ImageTk.PhotoImage | None = None
+        self._picture: Picture | None = None
+        self._unfolded: tuple[str, tuple[int, int]] | None = None
+        """The geometry and the least size to return to."""
         self._dark = self._dress()
         self.games, self.pace = tkinter.StringVar(root, "1"), tkinter.StringVar(root, "0")
-        self.ask = tkinter.BooleanVar(root, False)
-        self._body = ttk.Frame(root, padding=self._pad)
-        self._body.pack(fill="both")
+        self.mines, self.level = tkinter.StringVar(root, ""), tkinter.StringVar(root, "beginner")
+        self.ask, self.efficient = tkinter.BooleanVar(root, False), tkinter.BooleanVar(root, False)
+        self._body = ttk.Frame(root, padding=(self._pad, 0, self._pad, self._pad))
+        self._body.pack(fill="both", expand=True)
+        self._body.columnconfigure(0, weight=1)
         self._lay_out()
         self._bind_keys()
         root.title(TITLE)
         self._icon = ImageTk.PhotoImage(Image.fromarray(tile(Cell.FLAG, 64)[..., ::-1]), master=root)
         root.iconphoto(True, str(self._icon))
-        root.resizable(False, False)
-        root.geometry(f"-{2 * self._pad}+{4 * self._pad}")
-        self.show_picture(None)
-        self.buttons["Play"].focus_set()
+        root.update_idletasks()
+        width, height = root.winfo_reqwidth(), root.winfo_reqheight()
+        root.minsize(width, height - self._pixels(BOARD_HEIGHT) * 2 // 3)
+        height = min(height, root.winfo_screenheight() - self._pixels(TITLE_BAR + TASK_BAR + PAD))
+        root.geometry(f"{width}x{height}-{self._pad}+{self._pad}")
 
     def show_picture(self, picture: Picture | None) -> None:
-        self._canvas.delete("all")
-        width, height = self._canvas.winfo_reqwidth(), self._canvas.winfo_reqheight()
+        self._picture, canvas = picture, self._canvas
+        canvas.delete("all")
+        width, height = max(canvas.winfo_width(), 50), max(canvas.winfo_height(), 50)
         if picture is None:
-            self._canvas.create_text(
-                width / 2, height / 2, text=EMPTY, justify="center", fill="#808a98", font="SunValleyBodyFont"
-            )
+            canvas.create_text(width / 2, height / 2, text=EMPTY, justify="center", fill="#808a98", font=BODY)
             return
-        image = ImageOps.contain(
-            Image.fromarray(picture[..., ::-1]), (width, height), Image.Resampling.LANCZOS
-        )
+        image = Image.fromarray(picture[..., ::-1])
+        image = ImageOps.contain(image, (width, height), Image.Resampling.LANCZOS)
         self._photo = ImageTk.PhotoImage(image, master=self.root)
-        self._canvas.create_image(width // 2, height // 2, image=self._photo)
+        canvas.create_image(width // 2, height // 2, image=self._photo)
 
     def show_reason(self, text: str) -> None:
         self._reason.configure(text=text)
 
-    def show_score(self, text: str) -> None:
-        self._score.configure(text=text)
+    def show_games(self, rows: Mapping[str, Sequence[str]], score: str) -> None:
+        """The first row is selected."""
+        self._list.delete(*self._list.get_children())
+        for key, row in rows.items():
+            self._list.insert("", "end", key, values=tuple(row))
+        self._list.selection_set(list(rows)[:1])
+        self._score.configure(text=score)
 
-    def show_status(self, text: str, trouble: bool = False) -> None:
-        colours = ("#aab2bf", "#ff99a4") if self._dark else ("#5d6675", "#b3261e")
-        self._status.configure(text=text, foreground=colours[trouble])
+    @property
+    def selected_game(self) -> str | None:
+        return next(iter(self._list.selection()), None)
+
+    def show_status(self, text: str) -> None:
+        self._status.configure(text=text)
+        self._trouble.place_forget()
+
+    def show_trouble(self, text: str) -> None:
+        """Over the foot of the board, where it has all the room that it needs and no button moves."""
+        self._status.configure(text="")
+        self._trouble.configure(text=text)
+        self._trouble.place(relx=0, rely=1, relwidth=1, anchor="sw")
 
     def show_question(self, text: str) -> None:
         self._asking.configure(text=text)
@@ -87,14 +111,51 @@ class MainWindow:
         for label in ("Play", "One move", "Hints", "Pick board"):
             self.buttons[label].state(["disabled" if busy else "!disabled"])
         self.buttons["Stop"].state(["!disabled" if busy else "disabled"])
-        self.buttons["Stop" if busy else "Play"].focus_set()
+        if not isinstance(self.root.focus_lastfor(), ttk.Spinbox):  # a job may start as an option is typed
+            self.buttons["Stop" if busy else "Hints"].focus_set()
 
     @property
-    def box(self) -> Box | None:
-        """With its title bar, whose height Tk does not tell on every system. None while out of sight."""
-        root, bar = self.root, round(TITLE_BAR * self._zoom)
-        box = Box(root.winfo_rootx(), root.winfo_rooty() - bar, root.winfo_width(), root.winfo_height() + bar)
-        return box if root.winfo_viewable() else None
+    def box(self) -> Box:
+        """With its title bar, whose height Tk does not tell on every system."""
+        root, bar = self.root, self._pixels(TITLE_BAR)
+        return Box(
+            root.winfo_rootx(), root.winfo_rooty() - bar, root.winfo_width(), root.winfo_height() + bar
+        )
+
+    def move_clear_of(self, game: Box, monitors: Sequence[Box]) -> bool:
+        """To a corner of a monitor, folded down to its main buttons if need be. False if nothing helps."""
+        here, pad, task_bar = self.box, self._pad, self._pixels(TASK_BAR)
+        if here.gap_to(game):
+            return True
+        extras = sum(part.winfo_height() for part in self._extras)
+        for height in (here.height, here.height - extras):
+            for each in monitors:
+                ys = each.y + pad, max(each.bottom - height - task_bar, each.y)
+                for y, x in product(ys, (each.right - here.width - pad, each.x + pad)):
+                    if Box(x, y, here.width, height).gap_to(game):
+                        if height < here.height:
+                            self._fold(self.root.winfo_height() - extras)
+                        self.root.geometry(f"+{x}+{y}")
+                        return True
+        return False
+
+    def _fold(self, height: int) -> None:
+        self._unfolded = self.root.geometry(), self.root.minsize()
+        for part in self._extras:
+            part.grid_remove()
+        self.root.minsize(self.root.winfo_width(), height)
+        self.root.geometry(f"{self.root.winfo_width()}x{height}")
+
+    def unfold(self) -> None:
+        if self._unfolded:
+            (geometry, least), self._unfolded = self._unfolded, None
+            for part in self._extras:
+                part.grid()
+            self.root.minsize(*least)
+            self.root.geometry(geometry)
+
+    def _pixels(self, length: int) -> int:
+        return round(length * self._zoom)
 
     def _dress(self) -> bool:
         """Follows the desktop's light or dark look, and says whether it is dark."""
@@ -104,72 +165,139 @@ class MainWindow:
         self.root.winfo_id()  # this creates the hidden window, which must exist to hear of the theme
         sv_ttk.set_theme("dark" if dark else "light", self.root)
         family = font.nametofont("TkDefaultFont", self.root).actual("family")
-        for name in ("SunValleyBodyFont", "SunValleyBodyStrongFont", "SunValleyCaptionFont"):
+        for name in (BODY, STRONG, SMALL):
             letters = font.nametofont(name, self.root)
-            letters.configure(size=round(letters.cget("size") * self._zoom))
+            letters.configure(size=self._pixels(letters.cget("size")))
             if sys.platform != "win32":
-                letters.configure(family=family, weight="bold" if "Strong" in name else "normal")
+                letters.configure(family=family, weight="bold" if name == STRONG else "normal")
         self.root.update()  # the theme sets its colours from an event, and would undo those given below
+        style = ttk.Style(self.root)
+        style.configure("Treeview", font=SMALL, rowheight=self._pixels(19))
+        style.configure("TNotebook.Tab", padding=(self._pad, self._pad // 2, self._pad, 0), height=0)
         return dark
 
     def _lay_out(self) -> None:
-        height, back = round(PICTURE_HEIGHT * self._zoom), "#2b2b2b" if self._dark else "#e9ecf1"
-        self._canvas = tkinter.Canvas(
-            self._body, width=self._width, height=height, background=back, highlightthickness=0
+        sources = self._row()
+        self._button(sources, "Practice", 4, "Toolbutton").pack(side="left")
+        levels = ttk.Combobox(
+            sources, textvariable=self.level, values=list(LEVELS), state="readonly", width=11
         )
-        self._canvas.grid()
+        levels.pack(side="left")
+        for label, underline in reversed((("Pick board", 5), ("Open…", 0), ("Paste", 1))):
+            self._button(sources, label, underline, "Toolbutton").pack(side="right")
+        self._lay_out_board()
+        self._extras = self._body.grid_slaves()
+
+        self._reason = self._text(BODY, lines=3)
+        self._question = ttk.Frame(self._body)  # over the reason, so that no button moves
+        self._question.grid(row=self._body.grid_size()[1] - 1, sticky="nsew")
+        self._question.grid_remove()
+        self._asking = ttk.Label(self._question, font=STRONG, wraplength=self._pixels(WIDTH // 2))
+        self._asking.pack(side="left", fill="x", expand=True)
+        for label in ("Yes", "No, pick another"):
+            self._button(self._question, label, 0).pack(side="left", padx=(self._pad // 2, 0))
+
+        orders = self._row()
+        for column, (label, underline) in enumerate(
+            (("Hints", 0), ("Play", 0), ("One move", 4), ("Stop", 0))
+        ):
+            button = self._button(orders, label, underline, "TButton" if column else "Accent.TButton")
+            button.grid(row=0, column=column, sticky="ew", padx=(self._pad // 2 if column else 0, 0))
+            orders.columnconfigure(column, weight=1, uniform="orders")
+        self._status = self._text(SMALL, lines=2)
+
+        tabs = ttk.Notebook(self._body)
+        tabs.grid(sticky="ew")
+        self._extras.append(tabs)
+        for title, underline, lay_out in (
+            ("Games", 0, self._lay_out_games),
+            ("Options", 3, self._lay_out_options),
+        ):
+            tabs.add(page := ttk.Frame(tabs, padding=self._pad // 2), text=title, underline=underline)
+            lay_out(page)
+        tabs.enable_traversal()
+
+    def _lay_out_board(self) -> None:
+        back = "#2b2b2b" if self._dark else "#e9ecf1"
+        self._canvas = tkinter.Canvas(self._body, background=back, highlightthickness=0)
+        self._canvas.configure(width=self._pixels(WIDTH), height=self._pixels(BOARD_HEIGHT))
+        self._canvas.grid(sticky="nsew", pady=(self._pad // 2, 0))
+        self._body.rowconfigure(1, weight=1)
+        self._canvas.bind("<Configure>", lambda _: self.show_picture(self._picture))
         # On X11, Tk's own file dialog would list the files in the dark look's white ink on a white canvas.
         self.root.bind_class("Canvas", "<Map>", f"%W configure -background {back}")
-        self._reason = self._text(font="SunValleyBodyFont", lines=3)
+        self._trouble = tkinter.Label(self._canvas, font=BODY, justify="left", anchor="w")
+        self._trouble.configure(background="#9c1c1c", foreground="white", padx=self._pad, pady=self._pad)
+        self._trouble.configure(wraplength=self._pixels(WIDTH) - 2 * self._pad)
+        key, self._key_photos = self._row(), []
+        for meaning, picture in key_pictures(self._pixels(16)):
+            self._key_photos.append(photo := ImageTk.PhotoImage(picture, master=self.root))
+            ttk.Label(key, text=meaning, image=photo, compound="left", font=SMALL).pack(
+                side="left", expand=True
+            )
 
-        self._question = self._row()
-        self._question.grid(row=1, sticky="nsew")  # over the reason, so that no button moves
-        self._asking = ttk.Label(self._question, font="SunValleyBodyStrongFont")
-        self._asking.grid(columnspan=2, sticky="w", pady=(0, self._pad // 3))
-        self._buttons(self._question, ("Yes", 0), ("No, pick another", 0), row=1)
-        self._question.update_idletasks()
-        self._body.rowconfigure(1, minsize=self._question.winfo_reqheight() + self._pad)
-        self._question.grid_remove()
+    def _lay_out_games(self, page: ttk.Frame) -> None:
+        self._list = ttk.Treeview(page, columns=list(GAME_COLUMNS), show="headings", height=3)
+        self._list.configure(selectmode="browse")
+        for title, width in GAME_COLUMNS.items():
+            self._list.heading(title, text=title, anchor="w")
+            self._list.column(title, width=self._pixels(width - 3))
+        bar = ttk.Scrollbar(page, command=self._list.yview)
+        self._list.configure(yscrollcommand=bar.set)
+        self._list.grid(row=0, column=0, columnspan=3, sticky="nsew")
+        bar.grid(row=0, column=3, sticky="ns")
+        for keys in ("<Double-1>", "<Return>"):
+            self._list.bind(keys, lambda _: self._actions["Review"]())
+        self._score = ttk.Label(page, font=SMALL, wraplength=self._pixels(WIDTH - 210))
+        self._score.grid(row=1, column=0, sticky="w")
+        page.columnconfigure(0, weight=1)
+        for column, (label, underline) in enumerate((("Review", 0), ("Progress", 5)), 1):
+            button = self._button(page, label, underline)
+            button.grid(row=1, column=column, padx=(self._pad // 2, 0), pady=(self._pad // 2, 0))
 
-        self._buttons(self._row(), ("Play", 0), ("One move", 4), ("Hints", 0), ("Stop", 0))
-        self.buttons["Play"].configure(style="Accent.TButton")
-
-        options = self._row()
-        for label, variable, step, most in (("Games", self.games, 1, 9999), ("Pace (s)", self.pace, 0.1, 60)):
-            ttk.Label(options, text=label).pack(side="left")
-            box = ttk.Spinbox(options, textvariable=variable, from_=0, to=most, increment=step, width=4)
-            box.pack(side="left", padx=(self._pad // 2, self._pad))
+    def _lay_out_options(self, page: ttk.Frame) -> None:
         ask = f"Give hints only when I ask ({hint_key.NAME})"
-        ttk.Checkbutton(self._row(), text=ask, variable=self.ask).pack(side="left")
-
-        ttk.Separator(self._body).grid(sticky="ew", pady=(self._pad, 0))
-        self._buttons(self._row(), ("Review", 0), ("Open…", 0), ("Paste", 1), ("Pick board", 5))
-        self._score = self._text(font="SunValleyBodyStrongFont", lines=1)
-        self._status = self._text(font="SunValleyCaptionFont", lines=3)
+        for text, switch in (
+            (ask, self.ask),
+            ("Efficient style: flag and chord to save clicks", self.efficient),
+        ):
+            ttk.Checkbutton(page, text=text, variable=switch).pack(anchor="w")
+        numbers = ttk.Frame(page)
+        numbers.pack(anchor="w", pady=self._pad // 2)
+        for label, variable, step in (
+            ("Mines", self.mines, 1),
+            ("Games", self.games, 1),
+            ("Pace (s)", self.pace, 0.1),
+        ):
+            ttk.Label(numbers, text=label).pack(side="left", padx=self._pad // 2)
+            box = ttk.Spinbox(numbers, textvariable=variable, from_=0, to=9999, increment=step, width=3)
+            box.pack(side="left")
+        ttk.Label(page, text="Leave Mines empty to have the total read from the game.", font=SMALL).pack(
+            anchor="w", padx=self._pad // 2
+        )
 
     def _row(self) -> ttk.Frame:
         row = ttk.Frame(self._body)
-        row.grid(sticky="new", pady=(self._pad * 2 // 3, 0))
+        row.grid(sticky="new", pady=(self._pad // 2, 0))
         return row
 
     def _text(self, font: str, lines: int) -> ttk.Label:
         """Room is kept for so many lines, so that the buttons stay where they are."""
         row = self._row()
         row.rowconfigure(0, minsize=lines * int(self.root.tk.call("font", "metrics", font, "-linespace")) + 2)
-        label = ttk.Label(row, font=font, wraplength=self._width - 4)
+        label = ttk.Label(row, font=font, wraplength=self._pixels(WIDTH) - 4)
         label.grid(sticky="nw")
+        row.bind("<Configure>", lambda event: label.configure(wraplength=event.width - 4))
         return label
 
-    def _buttons(self, parent: ttk.Frame, *labels: tuple[str, int], row: int = 0) -> None:
-        """Each label comes with the place of the letter that presses it with Alt."""
-        for column, (label, underline) in enumerate(labels):
-            button = ttk.Button(
-                parent, text=label, underline=underline, width=1, command=self._actions[label]
-            )
-            button.grid(row=row, column=column, sticky="ew", padx=(self._pad // 2 if column else 0, 0))
-            parent.columnconfigure(column, weight=1, uniform="buttons")
-            self.buttons[label] = button
-            self._bind(f"<Alt-{label[underline].lower()}>", label)
+    def _button(self, parent: ttk.Frame, label: str, underline: int, style: str = "TButton") -> ttk.Button:
+        """`underline` is the place of the letter that presses it with Alt."""
+        button = ttk.Button(
+            parent, text=label, underline=underline, style=style, command=self._actions[label]
+        )
+        self.buttons[label] = button
+        self._bind(f"<Alt-{label[underline].lower()}>", label)
+        return button
 
     def _bind_keys(self) -> None:
         command = "Command" if sys.platform == "darwin" else "Control"
@@ -180,7 +308,8 @@ class MainWindow:
     def _bind(self, keys: str, label: str) -> None:
         def press(event: tkinter.Event) -> None:
             typing = isinstance(event.widget, ttk.Spinbox) and keys.endswith("-v>")
-            if self.buttons[label].winfo_viewable() and not typing:
+            is_an_answer = self.buttons[label].master is self._question
+            if not typing and (self._question.winfo_viewable() or not is_an_answer):
                 self.buttons[label].invoke()
 
         self.root.bind(keys, press)

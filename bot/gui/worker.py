@@ -16,7 +16,7 @@ import threading
 from multiprocessing.connection import Connection
 
 from bot.desktop.own import OWN_WINDOW
-from bot.gui.messages import Answer, Done, Halt, Job, WindowAt
+from bot.gui.messages import Answer, Done, Halt, Job, Options, WindowAt
 
 GRACE = 2.0
 """Seconds in which a worker must end, after which it is killed."""
@@ -25,10 +25,10 @@ GRACE = 2.0
 class Worker:
     """The window's end. `inbox` gets each message of the worker, and None once it has gone."""
 
-    def __init__(self) -> None:
+    def __init__(self, lists_games: bool = True) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=(theirs,), daemon=True)
+        self._process = context.Process(target=_serve, args=(theirs, lists_games), daemon=True)
         self._process.start()
         theirs.close()
         self.inbox: queue.SimpleQueue[object] = queue.SimpleQueue()
@@ -36,7 +36,7 @@ class Worker:
         for loop in (self._receive, self._send):
             threading.Thread(target=loop, daemon=True).start()
 
-    def send(self, message: Job | Answer | WindowAt | Halt) -> None:
+    def send(self, message: Job | Options | Answer | WindowAt | Halt) -> None:
         self._outbox.put(message)
 
     def halt(self) -> None:
@@ -61,7 +61,7 @@ class Worker:
         self.inbox.put(None)
 
 
-def _serve(pipe: Connection) -> None:
+def _serve(pipe: Connection, lists_games: bool) -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a launcher may have had it ignored
     jobs: queue.SimpleQueue[Job] = queue.SimpleQueue()
     answers: queue.SimpleQueue[bool] = queue.SimpleQueue()
@@ -74,6 +74,8 @@ def _serve(pipe: Connection) -> None:
                     OWN_WINDOW.box = message.box
                 elif isinstance(message, Answer):
                     answers.put(message.yes)
+                elif isinstance(message, Options):
+                    work.change(message)
                 else:
                     jobs.put(message)
         halted.set()
@@ -83,13 +85,15 @@ def _serve(pipe: Connection) -> None:
     try:
         from bot.gui.jobs import Jobs  # on Windows, a DLL that loads while a thread reads a pipe can hang
 
-        threading.Thread(target=listen, daemon=True).start()
         work = Jobs(pipe.send, answers)
+        threading.Thread(target=listen, daemon=True).start()
+        if lists_games:
+            work.list_games()
         while not halted.is_set():
             with contextlib.suppress(queue.Empty):  # a wait without a limit would not hear the interrupt
                 pipe.send(Done(work.run(jobs.get(timeout=0.2))))
     except (KeyboardInterrupt, ConnectionError):
         pass
     except ImportError as error:
-        pipe.send(Done(f"A library does not load ({error}). Install minesweeper-bot again."))
+        pipe.send(Done(f"A library does not load: {error}. `minesweeper-bot doctor` tells more."))
     os._exit(0)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -12,13 +13,23 @@ from bot.errors import BotError
 from bot.practice.game import PracticeGame
 from bot.practice.painter import Painter
 from solver.board import Position
+from solver.levels import Level
 from vision.grid import Box, Picture
 
 if TYPE_CHECKING:
     import tkinter
+    from multiprocessing.synchronize import Event
 
 TICK_MS = 8
 SMALLEST_PITCH = 12
+
+
+def practise(level: Level, on_screen: Event) -> None:
+    """Runs a game in the screen's top left corner until it is closed, and says when it shows."""
+    practice = PracticeWindow(PracticeGame(level, time.perf_counter))
+    practice.window.geometry("+10+40")
+    practice.window.bind("<Expose>", lambda _: on_screen.set())
+    practice.run(lambda: None)
 
 
 class PracticeWindow:

@@ -13,8 +13,10 @@ from bot.events import Result
 from bot.review import words
 from bot.review.graded import Codes, Review, Step
 from bot.review.played import PlayedGame, Turn
+from bot.watch.masks import Mask, spread
 from solver import Advice, Board, advise
 from solver.board import SYMBOLS, Cell, Position, positions
+from solver.game import count_around
 from solver.grading import Grade, GradedMove, grade_move
 from solver.reasons import explain, percent, simplest_move
 from solver.simulate.clicks import clicks_to_solve
@@ -47,9 +49,9 @@ def review_game(game: PlayedGame) -> Review:
         verdict = "Won, without a guess."
     layout, solved, speed = game.layout, None, None
     if layout is not None:
-        solved = three_bv(layout, game.last.opened)
+        solved = _solved(layout, game.last)
         if game.seconds and game.turns:  # what was solved before the game was joined took none of this time
-            speed = (solved - three_bv(layout, game.turns[0].board.opened)) / game.seconds
+            speed = (solved - _solved(layout, game.turns[0].board)) / game.seconds
     return Review(
         result=game.result,
         loss=None if loss is None else "forced" if loss.is_forced else "avoidable",
@@ -131,6 +133,12 @@ def _flags_to_blame(turn: Turn, advice: Advice, wrong_flags: set[Position]) -> l
     flags = [cell for cell in around if turn.board.cells[cell] == Cell.FLAG]
     doubted = [cell for cell in flags if cell not in advice.certain_mines]
     return [cell for cell in flags if cell in wrong_flags] or doubted
+
+
+def _solved(layout: Mask, board: Board) -> int:
+    """An opening that a wrong flag holds back is not solved yet, as players count it."""
+    blanks = ~layout & (count_around(layout) == 0)
+    return three_bv(layout, board.opened & ~spread(blanks & ~board.opened, through=blanks))
 
 
 def _par(game: PlayedGame, solved: int | None) -> int | None:

@@ -29,6 +29,7 @@ class Scoresheet:
     """Times are in seconds, on any one clock. Recordings of earlier releases have none."""
 
     def __init__(self) -> None:
+        self.boards: list[Board] = []
         self._sights: list[_Sight] = []
         self._opens: dict[Position, tuple[int, float | None]] = {}
         """The cells that the bot opened, each with the index of the board that it saw, and the time."""
@@ -37,17 +38,14 @@ class Scoresheet:
         self._ending: _Sight | None = None
         self._hit: Position | None = None
 
-    @property
-    def boards(self) -> list[Board]:
-        return [sight.board for sight in self._sights]
-
     def position(self, board: Board, pointer: Position | None = None, time: float | None = None) -> None:
         """`pointer` is the cell that the mouse was on. An open cell stays open, whatever hides it."""
         cells = np.where(board.opened | board.covered, board.cells, COVERED)
         if self._sights:
             last = self._sights[-1].board
             cells = np.where(last.opened & ~board.opened, last.cells, cells)
-        self._sights.append(_Sight(replace(board, cells=cells), pointer, time))
+        self.boards.append(replace(board, cells=cells))
+        self._sights.append(_Sight(self.boards[-1], pointer, time))
 
     def last_turn(self) -> Turn | None:
         """What the person opened to reach the last position."""

@@ -1,4 +1,5 @@
 import json
+import math
 
 import cv2
 import numpy as np
@@ -12,8 +13,8 @@ from bot.practice.memory import MemoryDesktop
 from bot.record.recorder import Recorder
 from bot.settings import Settings
 from bot.watch.masks import beside
-from solver import Cell, Level, advise
-from solver.board import positions
+from solver import Cell, Level, advise, explain
+from solver.board import cell_name, positions
 from vision.grid import Box
 from vision.skins import choose_skins
 
@@ -27,6 +28,9 @@ class Caption:
 
     def hide(self):
         self.line = None
+
+    def covers(self):
+        return None
 
     def pointer(self):
         return self.mouse
@@ -109,6 +113,7 @@ class Table(MemoryDesktop):
             self.sleep(0.02)
             if suggestion := self.run.step():
                 self.advice, self.hint = suggestion
+            self.run.scorekeeper.announce(wait=True)
 
     def play(self, cell, flag=False):
         (self.game.mark if flag else self.game.click)(cell)
@@ -135,11 +140,12 @@ def test_marks_on_the_game_follow_a_person_to_the_win_and_the_next_game():
     while not table.game.over:
         assert table.advice.board.rows == table.game.rules.board.rows
         table.play(table.advice.move.cell)
-    assert (table.marks, table.caption.line) == (None, None)
+    assert (table.marks, table.caption.line) == (None, "Won, without a guess.")
     assert table.said[-1].startswith("Won, without a guess.")
     table.game.restart()
     table.watch()
     assert table.advice.board.covered.all()
+    assert table.caption.line.startswith("Start here")
 
 
 def test_the_efficient_style_rings_the_number_to_chord_on():
@@ -173,9 +179,15 @@ def test_a_recorded_game_gets_its_grades_and_replays(tmp_path, capfd):
     table = Table(record=tmp_path)
     table.play((8, 8))
     table.play(proven := table.advice.move.cell)
+    assert "needless" not in table.caption.line
+    table.sleep(5)
     table.play(needless := table.unproven(mine=False))
+    assert table.caption.line.startswith("That guess was needless")
+    assert math.dist(table.advice.move.cell, needless) == min(
+        math.dist(c, needless) for c in table.advice.safe
+    )
     table.play(wrong := table.advice.move.cell, flag=True)
-    assert "flag" in table.caption.line
+    assert explain(table.advice, wrong).short in table.caption.line.partition("purple ring is wrong.")[2]
     table.play(fatal := table.unproven(mine=True))
     assert table.said[-1].startswith("Lost, and the fatal click was not forced")
     table.game.restart()
@@ -187,7 +199,10 @@ def test_a_recorded_game_gets_its_grades_and_replays(tmp_path, capfd):
         (proven, "proven"), (needless, "needless"), (fatal, "needless"),
     ]  # fmt: skip
     assert (record["result"], record["wrong_flags"]) == ("lost", [list(wrong)])
-    assert record["3bv"]
+    assert record["3bv_s"] > 0
+    assert [round(move["seconds"]) for move in record["moves"]] == [0, 1, 6, 2]
+    assert main(["review", "--json"]) == 0  # the game was kept too
+    assert json.loads(capfd.readouterr().out)["wrong_flags"] == record["wrong_flags"]
     assert main(["replay", str(tmp_path)]) == 0
 
 
@@ -214,21 +229,50 @@ def test_resting_the_pointer_on_a_cell_says_what_it_is():
 def test_hints_come_by_steps_and_a_wrong_flag_is_told_unasked():
     table = Table(ask=True)
     table.play((8, 8))
-    seen = []
-    for _ in range(4):
-        seen.append((table.caption.line[:21], table.marks[1].any(), bool(table.marked())))
+    seen, reason = [], explain(table.advice)
+    for _ in range(5):
+        seen.append((table.caption.line, table.hint.framed, bool(table.hint.marks.move or table.marked())))
         table.caption.pressed = True
         table.watch(2)
-    assert seen[:3] == [
-        ("Your move.", False, False), ("There is a safe move.", False, False),
-        ("The cell in the ring ", True, False),
+    assert [(line[:11], framed, shows_a_cell) for line, framed, shows_a_cell in seen[:4]] == [
+        ("Your move.", (), False), ("There is a ", (), False), ("Look at the", reason.numbers, False),
+        (f"It is the {reason.pattern[0]}", reason.numbers, False),
     ]  # fmt: skip
-    assert (seen[3][0][:5], seen[3][2]) == ("Safe:", True)
+    assert reason.pattern in seen[3][0]
+    assert seen[4] == (reason.short, reason.cells, True)
     table.play(table.advice.move.cell)
     assert not table.marks[1].any()
     table.play(wrong := table.advice.move.cell, flag=True)
     assert table.marked() == {wrong}
     assert "is wrong" in table.caption.line
+
+
+def test_a_chord_on_a_wrong_flag_is_blamed_on_the_flag():
+    table = Table()
+    table.play((8, 8))
+    board, layout = table.game.rules.board, table.game.rules.layout
+    one, wrong = next(
+        (one, cell) for one in positions(board.cells == 1) for cell in board.neighbours(one)
+        if board.covered[cell] and not layout[cell]
+    )  # fmt: skip
+    table.play(wrong, flag=True)
+    table.caption.mouse = table.painter.grid.shifted(*table.origin).centre(one)
+    table.watch(2)
+    table.play(one)
+    assert table.caption.line.startswith(f"Lost by a chord on a wrong flag at {cell_name(wrong)}.")
+
+
+def test_options_take_effect_in_the_middle_of_a_game():
+    table = Table()
+    table.play((8, 8))
+    table.run.change(ask=True, style="fast", mines=None)
+    table.watch(2)
+    assert (table.caption.line, table.marked()) == ("Your move.", set())
+    table.run.change(ask=False, style="fast", mines=41)
+    table.watch()
+    assert table.advice.board.mines == 41
+    table.play(table.unproven(mine=True))
+    assert "2 moves" in table.said[-1]
 
 
 def test_a_tooltip_hides_only_the_marks_beneath_it_and_play_goes_on():

@@ -3,7 +3,9 @@
 python -m tests.live.pictures [overlay] [window] [review] [animation] [cell]
 """
 
+import itertools
 import math
+import os
 import sys
 import tempfile
 import time
@@ -16,6 +18,7 @@ from PIL import Image, ImageDraw, ImageFont
 from bot.events import Result
 from bot.practice.game import PracticeGame
 from bot.practice.painter import Painter
+from bot.review.kept import keep
 from bot.review.page import review_page
 from bot.review.review import review_game
 from bot.review.scoresheet import Scoresheet
@@ -115,23 +118,31 @@ def overlay(desk):
     save("overlay.png", np.hstack(padded))
 
 
+def pattern_of(game):
+    return explain(simplest_move(advise(game.rules.board))).pattern
+
+
 def window(desk):
-    game = position(Level(13, 13, 34), seed=12, moves=23)
+    os.environ["MINESWEEPER_BOT_DATA"] = desk.env["MINESWEEPER_BOT_DATA"] = str(desk.folder / "data")
+    for seed in range(3):
+        keep(simulated_game(seed, 0.3, Level(16, 16, 40)))
+    games = (position(Level(13, 13, 34), seed, moves=12) for seed in itertools.count())
+    game = next(game for game in games if not game.over and pattern_of(game) == "1-2-1")
     show(desk, Painter(game.level, 28).paint(game))
     bot = BotWindow(desk)
     desk.xdotool("windowmove", "--sync", bot.id, 450, 20)
     desk.settle()
     bot.press("Hints")
-    bot.says("Safe: ")
-    desk.xdotool("mousemove", 990, 360)
+    bot.says("Safe", 90)
+    desk.xdotool("mousemove", 1035, 890)
     desk.settle()
     save("window.png", windows_in(desk.screenshot()))
 
 
-def simulated_game(seed, carelessness):
+def simulated_game(seed, carelessness, level):
     """The player follows the solver, thinks longer over patterns, and now and then guesses without need."""
     game, sheet, random = (
-        Game(Level(30, 16, 99), Start.OPENING, seed),
+        Game(level, Start.OPENING, seed),
         Scoresheet(),
         np.random.default_rng(seed),
     )
@@ -150,7 +161,10 @@ def simulated_game(seed, carelessness):
 
 
 def review(desk):
-    games = {f"game-{seed:03}": simulated_game(seed, 0.2 - 0.015 * seed) for seed in range(1, 13)}
+    games = {
+        f"game-{seed:03}": simulated_game(seed, 0.2 - 0.015 * seed, Level(30, 16, 99))
+        for seed in range(1, 13)
+    }
     (file := desk.folder / "review.html").write_text(review_page(games), encoding="utf-8")
     lost = max(games, key=lambda name: (games[name].loss == "avoidable", len(games[name].mistakes)))
     with chromium() as browser:
@@ -212,7 +226,7 @@ def cell(_desk):
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or ("overlay", "window", "review", "animation", "cell"):
-        with tempfile.TemporaryDirectory() as folder, Desk(Path(folder), "1000x720") as desk:
+        with tempfile.TemporaryDirectory() as folder, Desk(Path(folder), "1040x900") as desk:
             desk.run(program("xsetroot"), "-solid", WALL)
-            desk.xdotool("mousemove", 990, 360)
+            desk.xdotool("mousemove", 1035, 890)
             globals()[name](desk)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 def _texts(widget):
     kind = widget.winfo_class()
-    wanted = kind.endswith("Label") or (kind == "TButton" and widget.instate(["!disabled"]))
+    wanted = kind.endswith("Label") or (kind in ("TButton", "TCheckbutton") and widget.instate(["!disabled"]))
     if wanted and widget.winfo_viewable():
         x, y = widget.winfo_rootx(), widget.winfo_rooty()
         yield widget.cget("text"), (x + widget.winfo_width() // 2, y + widget.winfo_height() // 2)

@@ -1,3 +1,4 @@
+import os
 import signal
 import time
 
@@ -8,6 +9,7 @@ from solver.game import count_around
 from tests.live.desk import wait_for
 from tests.live.games import SgtMines
 from tests.live.overlay import CYAN, MINE, SAFE, Suggestions, has_marks, marked
+from tests.needs import program
 
 SHAPE = (16, 16)
 
@@ -71,6 +73,24 @@ def test_marks_go_with_the_board_and_return_with_a_new_game(desk):
     assert on_screen(desk, game, suggestions.latest())
     suggestions.bot.send_signal(signal.SIGINT)
     assert suggestions.bot.wait(10) == 130
+
+
+def test_marks_survive_a_compositors_shadows_and_fades(desk):
+    desk.start(program("picom"), "--config", os.devnull, "--backend", "xrender", "--shadow", "--fading")
+    game, _, suggestions = start(desk)
+    for _ in range(2):
+        advice = suggestions.latest()
+        desk.settle()
+        for _ in range(10):
+            assert on_screen(desk, game, advice), "the marks come and go"
+            time.sleep(0.1)
+        x, y = game.centre((15, 15))
+        assert desk.screenshot()[y, x].min() > 200, "a shadow lies on the board"
+        game.click(advice["move"]["cell"])
+    desk.xdotool("key", "n")
+    wait_for(lambda: not has_marks(desk.screenshot()), "the marks to go")
+    game.click((3, 3))
+    wait_for(lambda: has_marks(desk.screenshot()), "the marks to return")
 
 
 def test_the_side_window_leaves_the_game_unmarked(desk):

@@ -1,16 +1,22 @@
 """The bot's window, beside sgt-mines, whose boards need no guess."""
 
 import os
+import time
 from pathlib import Path
 
 from bot.events import Stop
 from bot.gui.cures import CURES
+from bot.practice.painter import Painter
+from solver import advise
+from solver.levels import LEVELS
+from tests.bot.review.browser import chromium
 from tests.live.desk import finish, wait_for
 from tests.live.games import SgtMines
-from tests.live.overlay import has_marks
 from tests.live.test_unfamiliar import show_grid
 from tests.live.window import BotWindow
 from tests.needs import ROOT, program
+from vision import read_board
+from vision.skins import choose_skins
 
 
 def start_game(desk, name="16x16n40#123"):
@@ -19,32 +25,38 @@ def start_game(desk, name="16x16n40#123"):
     return game
 
 
-def saved_review():
+def saved_page():
     (page,) = Path(os.environ["MINESWEEPER_BOT_DATA"], "reviews").iterdir()
-    return page.read_text(encoding="utf-8")
+    return page
 
 
 def test_every_stop_has_a_cure():
     assert set(CURES) == set(Stop)
 
 
-def test_clicks_lead_to_one_move_a_win_and_its_review(desk):
-    game, window = start_game(desk), BotWindow(desk)
+def test_it_moves_off_the_game_for_one_move_a_win_and_its_review(desk):
+    game = start_game(desk)
+    desk.xdotool("windowmove", "--sync", game.window, 760, 100)
+    window = BotWindow(desk)
     window.press("One move")
     window.says("The moves that you asked for are made.")
+    x, _, width, _ = desk.geometry(window.id)
+    assert x + width < 760
     window.press("Play")  # the window now shows a board too, which is not to be taken for the game
     window.says("The bot won 1 of 1.")
     window.press("Review")
+    assert "Play" in window.widgets(), "a review holds nothing up"
     window.says("The review is saved")
-    assert "Won, without a guess." in saved_review()
+    assert "Won, without a guess." in saved_page().read_text(encoding="utf-8")
     assert game.won()
 
 
 def test_the_command_works_by_keyboard_and_closing_it_ends_play(desk):
     game, bot = start_game(desk), desk.start_bot("gui")
     window = desk.window("^Minesweeper bot$")
-    # From Play, past One move, Hints and the number of games, to the pace.
-    desk.xdotool("windowactivate", "--sync", window, "key", *["Tab"] * 4, "1", "alt+p")
+    # From the tab of the options, past the two switches, the mines and the number of games, to the pace.
+    desk.xdotool("windowactivate", "--sync", window, "key", "alt+i", "sleep", 0.5)
+    desk.xdotool("key", *["Tab"] * 4, "1", "alt+p")
     places = set()
     wait_for(lambda: places.add(desk.pointer()[:2]) or len(places) > 2, "the first clicks")
     desk.xdotool("windowactivate", "--sync", window, "key", "alt+F4")
@@ -53,22 +65,47 @@ def test_the_command_works_by_keyboard_and_closing_it_ends_play(desk):
     assert 0 < opened.sum() < (~mines).sum()
 
 
-def test_hints_are_shown_until_stop_and_the_persons_game_is_reviewed(desk):
-    game, window = start_game(desk), BotWindow(desk)
-    game.click((8, 8))
-    mines, _ = game.truth()
-    window.press("Hints")
-    window.says("Safe: ")
-    assert has_marks(desk.screenshot()[:, :500])
-    game.click(divmod(int(mines.argmax()), 16))
-    window.says("You won 0 of 1.")
-    window.says("Lost, and the fatal click was not forced")
-    window.press("Stop")
-    window.says("Stopped.")
-    assert not has_marks(desk.screenshot())
+def test_a_practice_game_is_played_reviewed_and_drilled_from_the_window_alone(desk):
+    window = BotWindow(desk)
+    window.press("Practice")
+    window.says("Start here", 90)
+    x, y, _, _ = desk.geometry(desk.window("^Minesweeper practice$"))
+    painter = Painter(LEVELS["beginner"], 24)
+    grid = painter.grid.shifted(x, y)
+
+    window.keys("alt+i")
+    window.press("Give hints only when I ask (F8)")  # it takes effect while the coach runs
+    window.says("Your move.")
+    window.keys("alt+g")
+    while True:  # the boards are dealt at random, so play by the solver until a proven mine can be opened
+        picture = desk.screenshot()[y : y + painter.height, x : x + painter.width]
+        reading = read_board(picture, choose_skins("classic"), 10)
+        if reading.state in ("won", "lost"):
+            desk.click(*painter.face.shifted(x, y).middle)
+        elif (advice := advise(reading.board)).certain_mines and advice.safe:
+            break
+        else:
+            desk.click(*grid.centre(advice.move.cell))
+        desk.settle()
+    time.sleep(1)  # for the coach to see this position
+    desk.click(*grid.centre(advice.certain_mines[0]))
+    window.says("(1 avoidable")
     window.press("Review")
     window.says("The review is saved")
-    assert "the fatal click was not forced" in saved_review()
+    assert "Stop" in window.widgets(), "the coach goes on"
+    window.press("Stop")
+    window.says("Stopped.")
+
+    with chromium() as browser:
+        page = browser.new_page()
+        page.goto(saved_page().as_uri())
+        assert page.inner_text("#verdict").startswith("Lost, and the fatal click was not forced")
+        page.keyboard.press("d")
+        page.keyboard.press("s")
+        answer = page.locator("#board .advised").element_handle()
+        page.keyboard.press("r")
+        answer.click()
+        assert page.inner_text("#grade") == "right"
 
 
 def test_it_looks_where_it_is_pointed_and_asks_about_a_bare_grid(desk):
@@ -92,6 +129,7 @@ def test_it_looks_where_it_is_pointed_and_asks_about_a_bare_grid(desk):
     assert "Point at your game" in window.says("does not answer as Minesweeper does")
     window.says("The board's picture and its reading are in")
 
+    desk.settle()  # it had folded to keep off the grid
     window.press("Play")  # the click raised the sheet, which must not have come to hide this
     point("No, pick another", "mousemove", 30, 530, "mousedown", 1, "mousemove", 400, 880, "mouseup", 1)
     window.press("Play")
@@ -113,7 +151,11 @@ def test_what_is_pasted_or_opened_gets_advice_or_a_clear_error(desk):
     (text := desk.folder / "board.txt").write_text("4x4x2\n0000\n0000\n1211\nHHHH\n")
     paste(text, "UTF8_STRING")
     window.says("A 4x4 board, 2 mines")
-    window.says("Safe: ")
+    window.says("Safe, by the 1-2-1 pattern")
+    window.keys("alt+i", "sleep", 0.5, "key", "Tab", "Tab", "3")  # the mine total
+    window.says("impossible")
+    window.keys("BackSpace", "alt+g")
+    window.says("A 4x4 board, 2 mines")
     paste(ROOT / "tests/screenshots/practice-playing.png", "image/png")
     window.says("A 16x16 board, 40 mines")
 

@@ -65,6 +65,7 @@ def test_one_page_shows_each_failure_with_its_cells(run):
     place("a&b.png", rows=["8" + LABEL["rows"][0][1:], *LABEL["rows"][1:]])
     place("broken.png", state="<b>")
     place("right.png")
+    shutil.copy("right.png", "bare.png")
     assert run("check", ".", "--out", "new/page.html").status == 1
     page = Path("new/page.html").read_text(encoding="utf-8")
     assert re.findall(r'<span class="(\w+)">\w+</span> (.*?)</h2>', page) == [
@@ -73,6 +74,9 @@ def test_one_page_shows_each_failure_with_its_cells(run):
     ]
     assert re.findall('class="differs">(.)', page) == ["8", LABEL["rows"][0][0]]
     assert page.count('src="data:image/png') == 1
+    assert re.findall('href="#(.*?)"', page) == re.findall('<section id="(.*?)"', page) != []
+    assert "no label</h2><ul><li>bare.png</li>" in page
+    assert page.count(f"<th>{len(LABEL['rows'])}</th>") == 4  # two rulers on each of two tables
 
 
 def test_a_skin_beside_the_pictures_is_used_and_one_from_the_data_folder_is_named(run):

@@ -111,7 +111,9 @@ def test_the_page_never_overwrites_a_replay(lost):
 
 
 @pytest.mark.live
-def test_a_replays_times_are_ms_toollibs(lost, review):
+@pytest.mark.parametrize("clicks", [(), (("flag", 5, 1), ("open", 5, 0))], ids=["plain", "half an opening"])
+def test_a_replays_times_are_ms_toollibs(clicks, tmp_path, review):
+    lost = write_replay(tmp_path / "lost.evf", *LOST[:2], *clicks, *LOST[2:])
     video = ms_toollib.EvfVideo(str(lost))
     video.parse()
     video.analyse()
