@@ -34,7 +34,7 @@ __all__ = [
     "parse_level",
 ]
 
-# These are imported on first use, so that the board model alone does not load Numba.
+# These are imported on first use, so that the board model alone is quick to load.
 _HOMES = {
     "Reason": "reasons",
     "advise": "advice",

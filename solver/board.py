@@ -12,6 +12,9 @@ from numpy.typing import NDArray
 Position = tuple[int, int]
 """(row, column), from 0."""
 
+SIDES = [(down, right) for down in (-1, 0, 1) for right in (-1, 0, 1) if down or right]
+"""The steps from a cell to its neighbours, in reading order."""
+
 
 class Cell(IntEnum):
     """Every look of a cell but a number. An open cell with a number is that number, 0 to 8."""
@@ -77,6 +80,19 @@ def positions(mask: NDArray[np.bool_]) -> list[Position]:
     return list(zip(rows.tolist(), columns.tolist(), strict=True))
 
 
+def block(cell: Position) -> tuple[slice, slice]:
+    """A cell and its neighbours, as an index."""
+    return slice(max(cell[0] - 1, 0), cell[0] + 2), slice(max(cell[1] - 1, 0), cell[1] + 2)
+
+
+def count_around(mask: NDArray[np.bool_]) -> NDArray[np.int8]:
+    """How many of each cell's neighbours the mask selects."""
+    padded = np.zeros((mask.shape[0] + 2, mask.shape[1] + 2), np.int8)
+    padded[1:-1, 1:-1] = mask
+    rows = padded[:-2] + padded[1:-1] + padded[2:]
+    return rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:] - mask
+
+
 @dataclass(frozen=True, eq=False)
 class Board:
     """`cells[row, column]` is a number or a `Cell`. `mines` is the total, flagged ones included."""
@@ -130,7 +146,7 @@ class Board:
         return replace(self, mines=mines, source=source)
 
     def neighbours(self, cell: Position) -> Iterator[Position]:
-        for row in range(max(cell[0] - 1, 0), min(cell[0] + 2, self.height)):
-            for column in range(max(cell[1] - 1, 0), min(cell[1] + 2, self.width)):
-                if (row, column) != cell:
-                    yield row, column
+        height, width = self.cells.shape
+        for down, right in SIDES:
+            if 0 <= cell[0] + down < height and 0 <= cell[1] + right < width:
+                yield cell[0] + down, cell[1] + right

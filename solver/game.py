@@ -5,26 +5,13 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.board import Board, BoardError, Cell, Position, Start, State, cell_name
+from solver.board import Board, BoardError, Cell, Position, Start, State, block, cell_name, count_around
 from solver.levels import Level, check_level
 
 Layout = NDArray[np.bool_]
 """True where a mine lies."""
 
 MARKS = (Cell.COVERED, Cell.FLAG, Cell.QUESTION)
-
-
-def block(cell: Position) -> tuple[slice, slice]:
-    """A cell and its neighbours, as an index."""
-    return slice(max(cell[0] - 1, 0), cell[0] + 2), slice(max(cell[1] - 1, 0), cell[1] + 2)
-
-
-def count_around(mask: NDArray[np.bool_]) -> NDArray[np.int8]:
-    """How many of each cell's neighbours the mask selects."""
-    padded = np.zeros((mask.shape[0] + 2, mask.shape[1] + 2), np.int8)
-    padded[1:-1, 1:-1] = mask
-    rows = padded[:-2] + padded[1:-1] + padded[2:]
-    return rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:] - mask
 
 
 def uncover(layout: Layout) -> NDArray[np.int8]:

@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import StrEnum
 
-from solver.board import Position
-from solver.game import count_around
+from solver.board import Position, count_around
 from solver.guess.prospects import win_chance
 from solver.moves import Advice
 

@@ -1,4 +1,4 @@
-"""A move, the advice round it, and the one move that needs no engine: the first. Numba is not loaded."""
+"""A move, the advice round it, and the one move that needs no engine: the first."""
 
 from __future__ import annotations
 

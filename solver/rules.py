@@ -5,9 +5,8 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.board import Board, Cell, ImpossibleBoard, Position, Source, cell_name, positions
+from solver.board import Board, Cell, ImpossibleBoard, Position, Source, cell_name, count_around, positions
 from solver.engine.analysis import shared_analysis
-from solver.game import count_around
 
 _BLAME_BUDGET = 20_000_000  # cells and steps spent on narrowing a conflict down
 _MOST_NAMED = 6

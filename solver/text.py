@@ -300,7 +300,7 @@ def _check_one_board(board: Board, rows: list[_Line]) -> None:
     ]
     if not gaps:
         return
-    from solver.rules import obeys_rules  # it loads Numba
+    from solver.rules import obeys_rules  # The board model alone is spared the engine.
 
     whole = obeys_rules(Board(board.cells))
     for at in gaps:

@@ -5,10 +5,8 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.board import positions
-from solver.game import Layout, count_around
-
-_SIDES = [(down, right) for down in (-1, 0, 1) for right in (-1, 0, 1) if down or right]
+from solver.board import SIDES, count_around, positions
+from solver.game import Layout
 
 
 def three_bv(layout: Layout, opened: NDArray[np.bool_] | None = None) -> int:
@@ -30,7 +28,7 @@ def _count_areas(mask: NDArray[np.bool_]) -> int:
         waiting = [unvisited.pop()]
         while waiting:
             row, column = waiting.pop()
-            touching = unvisited.intersection((row + down, column + right) for down, right in _SIDES)
+            touching = unvisited.intersection((row + down, column + right) for down, right in SIDES)
             unvisited -= touching
             waiting += touching
     return areas

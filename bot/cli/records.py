@@ -39,7 +39,7 @@ def label_record(reading: Reading) -> dict[str, object]:
 
 
 def advice_record(advice: Advice) -> dict[str, object]:
-    from solver.reasons import explain, is_exact  # it loads Numba, which `play` puts off
+    from solver.reasons import explain, is_exact  # The first click is spared its import.
 
     move: dict[str, object] | None = None
     if advice.move:

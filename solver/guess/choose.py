@@ -8,11 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.board import Position
+from solver.board import Position, count_around
 from solver.engine import outlook
 from solver.engine.analysis import Analysis
 from solver.engine.searches import Lookahead, solve
-from solver.game import count_around
 from solver.guess.deepening import Pass, deepen
 from solver.guess.weights import GLANCE
 

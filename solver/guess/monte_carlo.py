@@ -5,10 +5,10 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.board import Position, positions
+from solver.board import Position, count_around, positions
 from solver.engine.analysis import Analysis, shared_analysis
 from solver.engine.sampling import draw_layouts
-from solver.game import Layout, count_around, uncover
+from solver.game import Layout, uncover
 from solver.guess.choose import Guess, lowest_risk, random_for
 
 _CANDIDATES = 4

@@ -7,8 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from solver.advice import Advice
-from solver.board import Board, BoardError, Cell, Position, cell_name, positions
-from solver.game import count_around
+from solver.board import Board, BoardError, Cell, Position, cell_name, count_around, positions
 from solver.reasons.brief import brief_proof
 from solver.reasons.guesses import tell_guess
 from solver.reasons.patterns import RULES, Pattern

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from solver.board import Position, cell_name
-from solver.game import count_around
+from solver.board import Position, cell_name, count_around
 from solver.guess.prospects import progress_chance, win_chance
 from solver.moves import Advice, Move
 from solver.reasons.phrases import percent, risk_words

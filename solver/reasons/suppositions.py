@@ -9,8 +9,7 @@ from collections import defaultdict, deque
 from collections.abc import Container
 from typing import NamedTuple
 
-from solver.board import Board, Cell, Position, positions
-from solver.game import count_around
+from solver.board import Board, Cell, Position, count_around, positions
 
 _BUDGET = 600_000  # numbers looked at, for all the proofs of one board
 _GROUP_SIZES = (4, 8, 16, 32, 64, 128)

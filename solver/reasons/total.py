@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from solver.board import Board, Cell, cell_name
-from solver.game import count_around
+from solver.board import Board, Cell, cell_name, count_around
 from solver.reasons.phrases import count, name_numbers
 from solver.reasons.proofs import Proof
 from solver.rules import obeys_rules

@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.board import BoardError, Cell, Position, Start
+from solver.board import BoardError, Cell, Position, Start, block, count_around
 from solver.engine.analysis import Analysis, shared_analysis
-from solver.game import Layout, block, check_on_board, count_around, deal, uncover
+from solver.game import Layout, check_on_board, deal, uncover
 from solver.guess.strategies import STRATEGIES
 from solver.levels import Level, check_level
 from solver.simulate.player import begin, open_and_prove

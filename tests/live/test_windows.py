@@ -1,21 +1,25 @@
-"""The bot as a Windows program, under Wine."""
+"""The download for Windows, under Wine. It holds the code as it was when `.ci/package-windows` last ran."""
 
+import contextlib
 import json
 import subprocess
+import zipfile
 
 import pytest
 
-from tests.live import windows_python
 from tests.live.desk import finish, wait_for
 from tests.live.games import WineMine
 from tests.live.test_doctor import reported
-from tests.live.window import BotWindow
 from tests.needs import ROOT
+
+ZIP = ROOT / "dist" / "minesweeper-bot-windows.zip"
+TERMINAL, WINDOW = "minesweeper-bot.exe", "Minesweeper Bot.exe"
+# Wine's own C libraries lack functions that NumPy and ONNX Runtime need.
+OVERRIDES = "ucrtbase,msvcp140,msvcp140_1,vcruntime140,vcruntime140_1=n,b;winedbg.exe=d"
 
 # Both windows are Wine's, so Windows' own calls see them. The test answers each line that this prints.
 GUARDS = """
-import json, sys
-sys.path.insert(0, sys.argv[1])
+import json
 from bot.desktop import open_desktop, open_pointer
 from bot.play.hand import Hand
 
@@ -31,52 +35,85 @@ with open_desktop() as desktop, open_pointer() as pointer:
 """
 
 
+@pytest.fixture(scope="module")
+def unpacked(tmp_path_factory):
+    """It lies in another folder than it was built in, with a space and other alphabets in its path."""
+    if not ZIP.exists():
+        pytest.skip("needs the download for Windows: .ci/package-windows")
+    folder = tmp_path_factory.mktemp("download") / "Démineur 扫雷 Сапёр"
+    with zipfile.ZipFile(ZIP) as archive:
+        archive.extractall(folder)
+    return folder
+
+
 @pytest.fixture
-def game(desk):
-    if not windows_python.PYTHON.exists():
-        pytest.skip("needs Windows' Python: python -m tests.live.windows_python")
+def download(unpacked):
+    """No test may write beside the program, as a compile would."""
+
+    def files():
+        return {path: path.stat().st_mtime_ns for path in unpacked.rglob("*")}
+
+    before = files()
+    yield unpacked
+    assert files() == before
+
+
+@pytest.fixture
+def game(desk, download):
     return WineMine(desk, level=0)
 
 
-def start_python(desk, game, *words, **options):
+def start(game, program, *words, **options):
     """Its output must go to pipes, since Python under Wine cannot write to a file's descriptor."""
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    env = desk.env | windows_python.ENVIRONMENT
-    return desk.start(game.wine, windows_python.PYTHON, *words, env=env, **pipes, **options)
+    env = game.desk.env | {"WINEDLLOVERRIDES": OVERRIDES}
+    return game.desk.start(game.wine, program, *words, env=env, cwd=game.desk.folder, **pipes, **options)
 
 
-def run_bot(desk, game, *words):
-    status, records, said = finish(start_python(desk, game, ROOT / "run_bot.py", *words, "--json"), 400)
-    assert status == 0, (records, said)
+def run_bot(game, download, *words):
+    status, records, said = finish(start(game, download / TERMINAL, *words, "--json"), 400)
+    assert (status, "Compiling" in said) == (0, False), (records, said)
     return records
 
 
-def test_it_wins_at_winemine(desk, game):
-    assert len(run_bot(desk, game, "play", "--games", 6)) == 6
+def test_it_is_small_and_has_a_licence_for_each_library(download):
+    assert ZIP.stat().st_size <= 200e6
+    packages = download / "python/Lib/site-packages"
+    libraries = {path.name.partition("-")[0].lower() for path in packages.glob("*.dist-info")}
+    licences = {path.stem.lower().replace("-", "_") for path in download.glob("licences/*.txt")}
+    assert {"ms_toollib", "numpy", "rapidocr"} < libraries
+    assert (libraries | {"python", "tk"}) - licences == {"minesweeper_bot"}
+
+
+def test_it_wins_at_winemine_from_a_terminal(game, download):
+    assert len(run_bot(game, download, "play", "--games", 6)) == 6
     assert game.won()
 
 
-def test_doctor_wins_in_its_window_presses_a_key_and_clicks_through_the_overlay(desk, game):
+def test_it_wins_at_winemine_from_its_window(desk, game, download):
+    start(game, download / WINDOW)
+    window = desk.window("^Minesweeper bot$")
+    for _ in range(8):
+        desk.xdotool("windowactivate", "--sync", window, "key", "alt+p")
+        with contextlib.suppress(AssertionError):  # The game may be lost.
+            assert wait_for(game.won, "the best time, which is saved once the bot has closed its dialog", 25)
+            break
+    assert game.won()
+
+
+def test_doctor_wins_reads_words_presses_a_key_and_clicks_through_the_overlay(desk, game, download):
     desk.end(game.process)
-    records = run_bot(desk, game, "doctor", "--play")
+    records = run_bot(game, download, "doctor", "--play")
     records[-1]["detail"] = desk.run(game.wine, "winepath", "--unix", records[-1]["detail"]).strip()
     findings, pictures = reported(records)
     assert findings["display"]["detail"].startswith("Windows")
+    assert findings["ocr"]["ok"]
     assert "goes through" in findings["marks"]["detail"]
     assert len(pictures) == 3
 
 
-def test_the_window_plays_in_a_process_of_its_own(desk, game):
-    window = BotWindow(desk, (game.wine, windows_python.PYTHON), windows_python.ENVIRONMENT)
-    for played in range(1, 9):
-        window.press("Play")
-        if "won 1" in window.says(f" of {played}.", 300):
-            break
-    wait_for(game.won, "the best time, which is saved once the bot has closed its dialog")
-
-
-def test_neither_key_nor_click_goes_to_another_window(desk, game):
-    bot = start_python(desk, game, "-c", GUARDS, ROOT, stdin=subprocess.PIPE)
+def test_neither_key_nor_click_goes_to_another_window(desk, game, download):
+    bot = start(game, download / "python/python.exe", "-c", GUARDS, stdin=subprocess.PIPE)
 
     def tell(value=None):
         print(json.dumps(value), file=bot.stdin, flush=True)
@@ -91,12 +128,12 @@ def test_neither_key_nor_click_goes_to_another_window(desk, game):
     desk.xdotool("windowmove", notepad, x - 50, y - 50, "windowactivate", "--sync", notepad)
     desk.settle()
     assert tell() == [False, False]
-    status, _, said = finish(start_python(desk, game, ROOT / "run_bot.py", "play"), 120)
+    status, _, said = finish(start(game, download / TERMINAL, "play"), 120)
     assert (status, "Another bot" in said) == (1, True)
 
 
-def test_it_reads_a_game_without_its_skin_and_the_total_by_ocr(desk, game):
+def test_it_reads_a_game_without_its_skin_and_the_total_by_ocr(game, download):
     picture = ROOT / "tests/screenshots/kmines-playing.png"
     label = json.loads(picture.with_suffix(".json").read_text())
-    (reading,) = run_bot(desk, game, "read", picture, "--skin", "none")
+    (reading,) = run_bot(game, download, "read", picture, "--skin", "none")
     assert (reading["skin"], reading["mines"], reading["rows"]) == (None, label["mines"], label["rows"])

@@ -5,9 +5,9 @@ import pytest
 
 from bot.cli import main
 from solver import Board, advise
+from solver.board import count_around
 from solver.engine.analysis import shared_analysis
 from solver.engine.sampling import draw_layouts
-from solver.game import count_around
 from solver.guess.prospects import win_chance
 from solver.guess.strategies import STRATEGIES
 from solver.simulate.player import Player

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from solver import BoardError, Game, Level, Start, State, advise, no_guess_layout, parse_level
+from solver.board import block
 from solver.engine.analysis import shared_analysis
-from solver.game import block
 from solver.guess.strategies import QUICK_STRATEGIES, STRATEGIES
 from solver.simulate.benchmark import Tally, seeded_batches
 from solver.simulate.player import Blunder, Player, begin, open_and_prove
