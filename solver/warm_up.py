@@ -17,7 +17,7 @@ _CHORDING: Steps = {"flags and chords": [features.describe_clicks, rating.rate_c
 
 _IN_BACKGROUND = """
 import sys
-sys.path[0] = sys.argv[1]
+sys.path.insert(0, sys.argv[1])
 from solver.warm_up import warm_up
 warm_up(None, *sys.argv[2:])
 """
@@ -51,7 +51,7 @@ def compiling_in_background(strategy: str = "best", style: str = Style.FAST) -> 
     if all(kernel.is_compiled for kernels in _steps(strategy, style).values() for kernel in kernels):
         yield
         return
-    command = [sys.executable, "-c", _IN_BACKGROUND, str(Path(__file__).parents[1]), strategy, style]
+    command = [sys.executable, "-P", "-c", _IN_BACKGROUND, str(Path(__file__).parents[1]), strategy, style]
     # If it fails, `warm_up` compiles in this process, and the error shows there.
     silent = subprocess.DEVNULL
     with subprocess.Popen(command, stdin=silent, stdout=silent, stderr=silent) as compiler:

@@ -44,10 +44,12 @@ class PracticeProcess:
 
     def __enter__(self) -> PracticeProcess:
         packages = str(Path(__file__).resolve().parents[2])
-        command = "import sys; sys.path[0] = sys.argv.pop(1); from bot.cli import main; sys.exit(main())"
+        command = (
+            "import sys; sys.path.insert(0, sys.argv.pop(1)); from bot.cli import main; sys.exit(main())"
+        )
         words = ["practice", "--level", LEVEL, "--no-guess", "--for-demo"]
         self._process = subprocess.Popen(
-            [sys.executable, "-c", command, packages, *words],
+            [sys.executable, "-P", "-c", command, packages, *words],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,

@@ -65,7 +65,7 @@ def game(desk, download):
 
 def start(game, program, *words, **options):
     """Its output must go to pipes, since Python under Wine cannot write to a file's descriptor."""
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "errors": "replace"}
     env = game.desk.env | {"WINEDLLOVERRIDES": OVERRIDES}
     return game.desk.start(game.wine, program, *words, env=env, cwd=game.desk.folder, **pipes, **options)
 
