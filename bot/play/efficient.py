@@ -20,10 +20,11 @@ class EfficientStyle:
         self._gestures = gestures
         self._chord: Plan | None = None
         """The chord for which flags are being placed."""
+        self._position: tuple[int, ...] = ()
 
     def clicks(self, view: View) -> list[Click]:
         """The flags that the next chord lacks, or else the next click. Nothing if the frame disagrees."""
-        board, plan = view.board, self._plan(view.proofs)
+        board, plan = view.board, self._plan(view)
         if plan is None or (view.seen.cells != board.cells)[block(plan.cell)].any():
             return []
         expects = view.proofs.with_openings(mask_of(plan.opens, board.cells.shape))
@@ -32,10 +33,11 @@ class EfficientStyle:
         flags = [Click.on(Kind.FLAG, cell, view) for cell in plan.flags if board.cells[cell] != FLAG]
         return flags or [Click(Kind.CHORD, plan.cell, expects)]
 
-    def _plan(self, proofs: Proofs) -> Plan | None:
+    def _plan(self, view: View) -> Plan | None:
         from solver.efficient.planner import efficient_click  # It loads Numba.
 
-        gestures, plan = self._gestures, self._chord
+        gestures, proofs = self._gestures, view.proofs
+        plan = self._chord if view.position == self._position else None
         chords = gestures.chord.candidate is not None and gestures.flag.known
         if not (chords and plan and _still_stands(plan, proofs)):
             plan = efficient_click(proofs.advice, chords)
@@ -43,7 +45,7 @@ class EfficientStyle:
             opened = proofs.with_openings(mask_of(plan.opens, proofs.safe.shape))
             if proofs.progress(opened):  # Whatever an untried gesture brought up would pass for the ending.
                 plan = efficient_click(proofs.advice, chords=False)
-        self._chord = plan if plan and plan.chord else None
+        self._chord, self._position = plan if plan and plan.chord else None, view.position
         return plan
 
 

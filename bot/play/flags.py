@@ -116,6 +116,8 @@ class Flags:
 
     def _count(self, view: View) -> None:
         (before, flagged), self._pictures, self._counted = self._pictures, [], True
+        if self._game.advisor.knows_total:
+            return
         flags = int((self._game.advisor.map.cells == FLAG).sum())
         if total := view.surroundings.total_moved(before, flagged, view.surroundings.picture(), flags):
             self._tell(Said(f"The counter moved with a flag, so there are {total} mines."))

@@ -7,6 +7,7 @@ from dataclasses import replace
 from bot.events import Listener, Outcome, Said, Stop, Stopped
 from bot.play.actions import Action, Click, Kind
 from bot.play.game import Game
+from bot.play.gestures import MODE
 from bot.play.session import Session
 from bot.ports import Desktop, Pointer
 from bot.settings import Settings
@@ -107,7 +108,8 @@ class Lesson:
             raise Stopped(Stop.MOVES_MADE)
         mines = positions(view.proofs.mines & (view.seen.cells == COVERED))
         unsettled = view.proofs.left & ~view.proofs.safe
-        if mines and game.gestures.flag.known and not (view.board.cells == FLAG).any():
+        can_flag = game.gestures.flag.known and game.gestures.flag.candidate != MODE
+        if mines and can_flag and not (view.board.cells == FLAG).any():
             kind = Kind.FLAG
         elif mines and (unsettled.mean() < NEARLY_DONE or late) and not self._knows(MINE):
             kind = Kind.OPEN

@@ -35,7 +35,7 @@ class Obstacles:
         pending = self._game.pending
         in_the_way = view.phase is Phase.HIDDEN and view.place not in (Place.VEILED, Place.MOVED)
         if pending.moves.trying_a_flag and in_the_way and view.odd_for > CALM:
-            return harmless_tap(view, sent=lambda: pending.menu_came_up(view), patience=CALM)
+            return harmless_tap(view, sent=pending.menu_came_up, patience=CALM)
         return None
 
     def wait_out(self, view: View) -> Action | None:
@@ -87,7 +87,8 @@ class Obstacles:
             return None
         # After the game's end, a click may restart it.
         no_mine = view.proofs.safe[cell] or beside(seen == 0)[cell] or game.gestures.keeps_cursor
-        if no_mine and view.place is Place.IN_VIEW and not (view.mines_shown or view.progress):
+        is_due = game.gestures.keeps_cursor or moves.idle_for > (moves.lag or 0)  # It may only be pressed.
+        if no_mine and is_due and view.place is Place.IN_VIEW and not (view.mines_shown or view.progress):
             return harmless_tap(view, sent=lambda: setattr(self, "_lit", cell), patience=FLICKER / 2)
         return None
 

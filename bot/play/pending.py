@@ -7,7 +7,7 @@ frozen, so it is waited out. Only a game that is known to lose clicks gets less 
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from bot.play.actions import Click, Kind, unsafe_to_click_twice
 from bot.play.gestures import HOLD, Gestures
 from bot.ports import Gesture
 from bot.watch.clock import SILENCE
-from bot.watch.masks import COVERED, FLAG, MINE, UNKNOWN_NUMBER, UNREADABLE
+from bot.watch.masks import COVERED, FLAG, MINE, UNKNOWN_NUMBER, UNREADABLE, beside
 from bot.watch.moves import Moves
 from bot.watch.proofs import Progress
 from bot.watch.view import View
@@ -39,6 +39,7 @@ class _Sent:
     """Whether a second click could do harm if this one is only late."""
     waking: bool
     """Whether the window had not the focus. macOS spends such a click on giving it."""
+    heard: bool = False
 
 
 class Pending:
@@ -92,23 +93,24 @@ class Pending:
             elif retried and self.moves.silent:
                 gestures.dropped(again=False)
             gestures.landed(len(answered), max(view.changed_at - answered[-1].at, 0))
-            self._last_answered, self.moves.silent = max(self._last_answered, answered[-1].turn), False
-            self.moves.lag = gestures.lag
+            # A cell beside a blank may have been opened by an earlier click, and its own be still to come.
+            by_opening = beside(view.board.cells == 0)
+            own = [sent.turn for sent in answered if not by_opening[sent.click.cell]]
+            self._last_answered, self.moves.silent = max([self._last_answered, *own]), False
         for sent in answered:
             self._answered(sent, view)
         overdue = self._take([sent for sent in self._sent if self._is_overdue(sent, view)])
         shown = [sent for sent in overdue if view.seen.cells[sent.click.cell] != UNREADABLE]
-        again = any(self._tries[sent.click.cell] > 1 for sent in shown)
+        again = any(self._tries[sent.click.cell] > 1 for sent in overdue)
         overtaken = any(sent.turn < self._last_answered for sent in shown)
-        if overtaken or (again and gestures.loses_clicks and shown[0].click.kind is Kind.OPEN):
+        if overtaken or (again and gestures.loses_clicks and overdue[0].click.kind is Kind.OPEN):
             gestures.dropped(again)
         for sent in overdue:
             self._missed(sent, view)
 
-    def menu_came_up(self, view: View) -> None:
-        """The flag gesture has brought up a menu, which says more than silence does."""
-        for sent in self._take([sent for sent in self._sent if sent.click.kind is Kind.FLAG]):
-            self._missed(sent, view)
+    def menu_came_up(self) -> None:
+        """A menu shows that the game has heard the flag gesture, so its answer is not long in coming."""
+        self._sent = [replace(sent, heard=True) for sent in self._sent]
 
     def _is_answered(self, sent: _Sent, view: View) -> bool:
         cells, click = view.board.cells, sent.click
@@ -137,8 +139,8 @@ class Pending:
         """A game that is still repainting, or shows a cell pressed, is still working on its clicks."""
         gestures = self._gestures
         lag = 1.5 * (gestures.lag or 0)
-        if sent.waking:
-            patience = WAKING_PATIENCE
+        if sent.waking or sent.heard:
+            patience = WAKING_PATIENCE if sent.waking else LEAST_PATIENCE
         elif sent.careful or not (sent.turn < self._last_answered or gestures.loses_clicks):
             patience = max(SILENCE, LEAST_PATIENCE + lag)
         else:

@@ -97,6 +97,9 @@ class Restart:
             return self._ask(OUT_OF_REACH, view)
         if view.place is Place.MOVED or (view.place is Place.COVERED and not view.dialog):
             return []
+        is_new = (view.board.opened & view.seen.covered).any() and view.still_for < LASTING
+        if is_new or self._acted_at < view.changed_at > view.time - CALM:
+            return []  # The next game may be coming already.
         # Each gets a second try once all have had one, since a dialog that is just opening ignores a click.
         for turn in (0, 1) if len(self._tried) < MOST_PRESSES else ():
             for control in self._ways(view, shown):

@@ -11,7 +11,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from bot.events import Listener, Said
+from bot.events import Listener
 from bot.ports import Desktop
 from bot.settings import Settings
 from bot.watch.advisor import Advisor
@@ -19,6 +19,7 @@ from bot.watch.belief import Belief
 from bot.watch.board_map import BoardMap
 from bot.watch.camera import Camera, Place
 from bot.watch.clock import CALM, FLICKER, LASTING, SETTLED, SILENCE, FrameClock
+from bot.watch.counter import MineCounter
 from bot.watch.ending import Signs, Verdict, ending
 from bot.watch.learner import Learner
 from bot.watch.masks import (
@@ -76,9 +77,7 @@ class Follower:
         self.confirmed: bool = reading.confirmed or bool(teacher and teacher.confirmed)
         self.map = BoardMap(reading.grid.shape, reading.open_sides)
         self.advisor = Advisor(self.map, self.learner.habits, settings, tell)
-        self.advisor.take_total(reading.board.mines, reading.board.source)
-        self._unread = None if sighting.has_panel else sighting
-        """The sighting, while the total in it has not been read."""
+        self.counter = MineCounter(sighting, self.advisor)
         self._ending = (
             Verdict(Phase(reading.state), "It was over when it was found.") if sighting.is_over else None
         )
@@ -261,12 +260,16 @@ class Follower:
             self._seen_running = True
             if not proofs.progress(moves.opening):
                 self.surroundings.note_running()
-        needs_total = running and not (self.learner.built_in and (proofs.safe.any() or not proofs.left.any()))
-        if self._unread and (needs_total or (moves.clicked.any() and still_for > 2 * CALM)):
-            reading, self._unread = self._unread.with_panel(self.confirmed).reading, None
-            self.confirmed |= reading.confirmed
-            self.advisor.take_total(reading.board.mines, reading.board.source)
-            self._tell(Said(f"Read the rest of the window: {self.advisor.describe_total()}."))
+        if belief.steady:
+            self.counter.watch(camera, flags=int((self.map.cells == FLAG).sum()))
+        # What stands round the board is read once a guess is due, or the first click has had no answer.
+        is_stuck = proofs.left.any() and not proofs.safe.any() and not self.advisor.knows_total
+        if (
+            not self.counter.is_read
+            and moves.clicked.any()
+            and (is_stuck if running else still_for > 2 * CALM)
+        ):
+            self.confirmed |= self.counter.read(self.confirmed)
         elif proofs.board.mines and proofs.left.any() and not (proofs.advice.move or proofs.elsewhere):
             is_overdue = still_for > 2 * LASTING and not moves.flagging.any()
             if is_overdue and not self.advisor.knows_total:
@@ -384,17 +387,18 @@ class Follower:
             return None
         if self._is_another_game(sighting):
             return REPLACED if self._ending or camera.still_for > CALM else None
-        reading, sides = sighting.reading, sighting.reading.open_sides
-        is_part = sides or self.map.is_larger_than_view
-        lapsed = (self.belief.surprises(camera.frame.reading.board.cells) & self.belief.opened).any()
-        if (
-            self.lies_at(sighting)
-            and place is Place.IN_VIEW
-            and not (is_part and (lapsed or camera.rim_changed))
-        ):
+        reading, believed, seen = sighting.reading, self.belief.cells, camera.frame.reading.board.cells
+        # The numbers tell whether the board has moved. While there are none, the search must.
+        in_place = (numbers(believed) & (seen == believed)).sum() > numbers(believed).sum() / 2
+        is_same = self.lies_at(sighting) and reading.open_sides == camera.frame.reading.open_sides
+        if place is Place.IN_VIEW and is_same and (in_place or not reading.open_sides):
             camera.note_in_place()
             return None
-        if (sighting.is_hidden and not self._ending) or not self.map.move_to(reading.board.cells, sides):
+        is_elsewhere = not in_place or place is Place.MOVED or camera.rim_changed
+        is_part = reading.open_sides or reading.grid.shape == believed.shape or self.map.is_larger_than_view
+        if (sighting.is_hidden and not self._ending) or not (is_elsewhere and is_part):
+            return None
+        if not self.map.move_to(reading.board.cells, reading.open_sides):
             return None
         self._turn_to(sighting)
         self.surroundings.follow(self.camera)

@@ -13,7 +13,7 @@ from bot.watch.masks import COVERED, FEW_CELLS, UNREADABLE
 from solver.board import State
 from vision import Grid, NoBoard, Reading, Skin
 from vision.grid import Box, Picture
-from vision.panel import Text, menu_controls, texts_in
+from vision.panel import Text, menu_controls, read_counter, texts_in
 from vision.reader import find_cells, with_panel
 
 MOST_CHANGE = 0.2
@@ -44,6 +44,14 @@ class Sighting:
         reading = replace(self.reading, confirmed=True, notes=()) if confirmed else self.reading
         return replace(
             self, reading=with_panel(self.picture, reading, window=self.window_box), has_panel=True
+        )
+
+    @property
+    def shows_skins_counter(self) -> bool:
+        """Whether a built-in skin reads its own counter here, which takes no OCR."""
+        skin = self.reading.skin
+        return bool(
+            skin and not skin.learned and read_counter(self.picture, self.reading.grid, skin.look.counter)
         )
 
     @property

@@ -50,7 +50,7 @@ class Surroundings:
         picture = self.picture()
         if self._before is None or self._before.shape != picture.shape:
             return True
-        changed = _differs(picture, self._before)
+        changed = differs(picture, self._before)
         changed[self._camera.frame.grid_on_screen.box.shifted(-self.box.x, -self.box.y).slices] = False
         return bool(changed.any())
 
@@ -79,9 +79,9 @@ class Surroundings:
         if not before.shape == flagged.shape == after.shape:
             return None
         grid = self._camera.frame.grid_on_screen.shifted(-self.box.x, -self.box.y)
-        elsewhere = cv2.dilate(_differs(before, after).view(np.uint8), np.ones((9, 21), np.uint8)) > 0
+        elsewhere = cv2.dilate(differs(before, after).view(np.uint8), np.ones((9, 21), np.uint8)) > 0
         elsewhere[grid.box.slices] = True
-        moved = _differs(before, flagged) & ~elsewhere
+        moved = differs(before, flagged) & ~elsewhere
         if not moved.any():
             return None
 
@@ -95,7 +95,7 @@ class Surroundings:
         """Whether the face is in view, and unlike any that it showed in play."""
         face = self._face_picture() if self._faces else None
         return face is not None and all(
-            face.shape == earlier.shape and _differs(face, earlier).mean() > OTHER_FACE
+            face.shape == earlier.shape and differs(face, earlier).mean() > OTHER_FACE
             for earlier in self._faces
         )
 
@@ -116,5 +116,5 @@ class Surroundings:
         return self._camera.picture_of(Box(*middle, 0, 0).grown(reach).within(self._desktop.bounds))
 
 
-def _differs(one: Picture, other: Picture) -> Mask:
+def differs(one: Picture, other: Picture) -> Mask:
     return np.asarray(cv2.inRange(cv2.absdiff(one, other), np.zeros(3), np.full(3, float(OTHER_COLOUR))) == 0)

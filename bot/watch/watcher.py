@@ -13,7 +13,6 @@ from bot.watch.moves import Moves
 from bot.watch.search import UNCONFIRMED, Search, Sighting
 from bot.watch.view import Phase, View
 from vision import NoBoard
-from vision.panel import read_counter
 
 SEARCH_EVERY, SLOWEST_SEARCH = 0.15, 1.5
 QUIET_MISSES = 2
@@ -98,13 +97,8 @@ class Watcher:
 
     def _needs_panel(self, sighting: Sighting) -> bool:
         """Words take a second to read, which a first click that does not depend on them need not wait for."""
-        reading, skin = sighting.reading, sighting.reading.skin
         may_click = self._by_bot and (self._settings.yes or self.is_confirmed(sighting))
-        if not (may_click and sighting.is_untouched):
-            return True
-        return bool(
-            skin and not skin.learned and read_counter(sighting.picture, reading.grid, skin.look.counter)
-        )
+        return not (may_click and sighting.is_untouched) or sighting.shows_skins_counter
 
     def _objection_to_following(self, sighting: Sighting) -> str | None:
         if sighting.is_over:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from dataclasses import dataclass
 from functools import cached_property
@@ -56,7 +57,10 @@ class Message:
 
     @cached_property
     def all_texts(self) -> list[Text]:
-        return ocr.read_texts(self.panel.picture, self.area, self.panel.grid.box, on_the_board=True)
+        """The nearest to the middle of the board first, where a dialog lies over the page's own buttons."""
+        board = self.panel.grid.box
+        texts = ocr.read_texts(self.panel.picture, self.area, board, on_the_board=True)
+        return sorted(texts, key=lambda text: math.dist(text.box.middle, board.middle))
 
     @cached_property
     def texts(self) -> list[Text]:
@@ -120,10 +124,10 @@ class Message:
 
     @property
     def flag_modes(self) -> list[Box]:
-        """What may be a button that turns clicks into flags. A flag beside a number is the counter's."""
+        """What may be a button that turns clicks into flags. An icon beside a number is the counter's."""
         numbers = [text.box for text in self.all_texts if re.search(r"\d", text.words)]
         found = [text.box for text in captions(self.all_texts, "flag_mode")]
-        found += [icon.box for icon in self.panel.icons if icon.kind == "flag"]
+        found += [icon.box for icon in self.panel.icons if icon.kind in ("flag", "mine")]
         off_the_board = [box for box in found if not self.panel.grid.box.holds(*box.middle)]
         numbers = [box for box in numbers if not self.panel.grid.box.holds(*box.middle)]
         return [

@@ -26,13 +26,16 @@ def with_habits(**habits):
     return [replace(skin, habits=replace(skin.habits, **habits)) for skin in classic()]
 
 
-class Heard(list):
+class Heard:
+    def __init__(self):
+        self.texts = []
+
     def __call__(self, event):
         if isinstance(event, Said):
-            self.append(event.text)
+            self.texts.append(event.text)
 
     def count(self, words):
-        return sum(words in text for text in self)
+        return sum(words in text for text in self.texts)
 
 
 @pytest.mark.parametrize("look", ["classic", "blue"])
@@ -59,11 +62,10 @@ def test_a_freeze_costs_its_own_time_and_changes_no_click(strike_at):
         trial(page("advert", *fault, strike_at=strike_at), games=1) for fault in (["frozen"], [])
     )
     assert_sound(frozen)
-    assert (
-        sorted(frozen.desktop.clicks) == sorted(set(frozen.desktop.clicks))
-        or frozen.desktop.clicks[:4] == smooth.desktop.clicks[:4]
-    )
-    assert abs(len(frozen.desktop.clicks) - len(smooth.desktop.clicks)) <= 3
+    assert frozen.results == ["won"]
+    opens = [cell for cell, gesture in frozen.desktop.clicks if gesture is Gesture.OPEN]
+    assert len(opens) == len(set(opens))
+    assert frozen.desktop.clicks[:4] == smooth.desktop.clicks[:4]
     assert 1.9 < frozen.outcomes[0].seconds - smooth.outcomes[0].seconds < 2.3  # on the simulator's clock
 
 
