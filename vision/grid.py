@@ -20,6 +20,15 @@ class Box(NamedTuple):
     width: int
     height: int
 
+    @classmethod
+    def of(cls, picture: NDArray[np.generic]) -> Box:
+        """All of a picture."""
+        return cls(0, 0, picture.shape[1], picture.shape[0])
+
+    @property
+    def area(self) -> int:
+        return self.width * self.height
+
     @property
     def right(self) -> int:
         return self.x + self.width
@@ -43,6 +52,11 @@ class Box(NamedTuple):
         x, y = max(self.x, other.x), max(self.y, other.y)
         right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
         return Box(x, y, max(right - x, 0), max(bottom - y, 0))
+
+    def joined(self, other: Box) -> Box:
+        """The least box that holds both."""
+        x, y = min(self.x, other.x), min(self.y, other.y)
+        return Box(x, y, max(self.right, other.right) - x, max(self.bottom, other.bottom) - y)
 
     @property
     def middle(self) -> tuple[int, int]:
@@ -81,6 +95,11 @@ class Grid:
     @property
     def pitch(self) -> float:
         return (self.col_edges[-1] - self.col_edges[0]) / self.shape[1]
+
+    @property
+    def cell_size(self) -> tuple[float, float]:
+        """Width and height."""
+        return self.pitch, (self.row_edges[-1] - self.row_edges[0]) / self.shape[0]
 
     @property
     def box(self) -> Box:

@@ -5,23 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from solver.board import State
 from vision.board_reader import BoardReader, Reading
-from vision.cells.masks import COVERED, MINE, UNKNOWN_NUMBER, UNREADABLE, without_edge_numbers
-from vision.decode.cut_off import open_sides
-from vision.decode.decoding import MAY_BE_ANYTHING
+from vision.cells.masks import COVERED, EDGES, MINE, UNKNOWN_NUMBER, UNREADABLE, without_edge_numbers
+from vision.decode.decoding import BREAKS_THE_RULES, MAY_BE_ANYTHING
 from vision.decode.rules import is_possible
 from vision.errors import NoBoard
 from vision.grid import Grid, Picture
-from vision.locate import find_grids
+from vision.locate import Found, Sighting, glances, look_closely, open_sides
 from vision.panel import read_counter
 from vision.skins import Skin, load_skins
 from vision.with_panel import with_panel
 
-MOST_GRIDS = 16
+SURE_SHAPE, SECOND_BOARD = 0.75, 0.88
+"""The least chance of a sighting that is named as hexagons or triangles, and of one beside a board."""
 SHOW_ALL = "Bring all of it into view: in a browser, zoom out with Ctrl and the minus key."
 
 
@@ -55,62 +54,84 @@ def _cut_off(picture: Picture, reading: Reading) -> str:
 
 def find_cells(picture: Picture, skins: Sequence[Skin]) -> Reading:
     """The board by its cells alone, or else an unconfirmed empty grid. Nothing round it is read."""
-    boards, others = _read_grids(picture, find_grids(picture, thorough=False), skins)
-    if not any(board.skin and not board.hidden.any() for board in boards):
-        # Shrinking blends a black line and a white one into a mid-grey tile, unless the tile is made darker.
-        grids = find_grids(picture) or find_grids(np.asarray(cv2.multiply(picture, picture, scale=1 / 255)))
-        boards, others = _read_grids(picture, grids, skins, boards + others)
-    if not boards and (empty := [other for other in others if other.notes[0] == MAY_BE_ANYTHING]):
+    boards: list[Reading] = []
+    others: list[Reading] = []
+    shapes: list[str] = []
+    for sightings in glances(picture):
+        shapes += [each.shape for each in sightings if each.shape != "squares" and each.chance > SURE_SHAPE]
+        for sighting in sightings:
+            if _is_worth_a_look(sighting, boards) and (grids := look_closely(picture, sighting)):
+                if any(_same_cells(grids[0].grid, each.grid) for each in boards + others):
+                    continue
+                reading = _read_likeliest(picture, grids, skins)
+                (boards if reading.confirmed else others).append(reading)
+        if boards:
+            return _largest(boards)
+    if shapes:
+        raise NoBoard(f"This is a board of {shapes[0]}. Only boards of square cells can be read.")
+    if empty := [reading for reading in others if _may_be_a_game(reading)]:
         return empty[0]
-    if not boards:
-        raise NoBoard(others[0].notes[0] if others else "There is no grid of cells in the picture.")
+    raise NoBoard(others[0].notes[0] if others else "There is no grid of cells in the picture.")
+
+
+def _is_worth_a_look(sighting: Sighting, boards: list[Reading]) -> bool:
+    """Once there is a board, only a clear sighting elsewhere can be a second."""
+    if sighting.shape != "squares" or (boards and sighting.chance < SECOND_BOARD):
+        return False
+    return not any(2 * sighting.box.within(each.grid.box).area > sighting.box.area for each in boards)
+
+
+def _same_cells(grid: Grid, other: Grid) -> bool:
+    return grid.shape == other.shape and np.abs(np.subtract(grid.box, other.box)).max() < grid.pitch / 4
+
+
+def _largest(boards: list[Reading]) -> Reading:
     best = max(boards, key=lambda board: (board.board.cells.size, board.grid.pitch))
-    if len(boards) > 1:
+    if rivals := sum(not board.grid.box.within(best.grid.box).area for board in boards):
         size = f"{best.board.width}x{best.board.height}"
-        best = replace(
-            best, notes=(f"There are {len(boards)} boards in view. This is the larger one, {size}.",)
+        return replace(
+            best, notes=(f"There are {rivals + 1} boards in view. This is the larger one, {size}.",)
         )
     return best
 
 
-def _read_grids(
-    picture: Picture, grids: list[Grid], skins: Sequence[Skin], done: Sequence[Reading] = ()
-) -> tuple[list[Reading], list[Reading]]:
-    """The readings of the grids that are boards, and of the others. Those `done` are not read again."""
-    known = {reading.grid: reading for reading in done}
-    boards: list[Reading] = []
-    others: list[Reading] = []
-    for grid in grids[:MOST_GRIDS]:
-        if not any(_overlap(grid, board.grid) for board in boards):
-            reading = known.get(grid) or read_grid(picture, grid, skins)
-            (boards if reading.confirmed else others).append(reading)
-    return boards, others
+def _read_likeliest(picture: Picture, grids: list[Found], skins: Sequence[Skin]) -> Reading:
+    """The first of the grids that is a whole game with its sides in clear view, or else the next best."""
+    readings: list[Reading] = []
+    for found in grids:
+        # What lies beyond an open side may be one more line of cells, but less of the board is no help.
+        if any(
+            each.open_sides and each.grid.box.within(found.grid.box) != each.grid.box
+            for each in filter(_may_be_a_game, readings)
+        ):
+            continue
+        reading = read_grid(picture, found.grid, skins, open_sides(picture, found.grid, found.chances))
+        unread = reading.board.cells == UNREADABLE
+        in_view = not reading.open_sides and max(unread[edge].mean() for edge in EDGES.values()) < 0.25
+        if in_view and _may_be_a_game(reading):
+            return reading
+        readings.append(reading)
+        if unread.mean() > 1 / 3:  # a line more or less cannot mend this
+            break
+    return next(filter(_may_be_a_game, readings), readings[0])
 
 
-def read_grid(picture: Picture, grid: Grid, skins: Sequence[Skin]) -> Reading:
-    """Reads a grid whose place is known, and holds it against what lies round it."""
-    reading = BoardReader(grid, skins).read(picture)
-    skin, cells = reading.skin, reading.board.cells
-    if (
-        skin
-        and reading.state is State.FRESH
-        and _needs_its_counter(skin)
-        and not read_counter(picture, grid, skin.look.counter)
-    ):
-        return read_grid(picture, grid, [other for other in skins if other is not skin])
+def read_grid(
+    picture: Picture, grid: Grid, skins: Sequence[Skin], sides: frozenset[str] = frozenset()
+) -> Reading:
+    """Reads a grid whose place is known, and holds it against the rules."""
+    reading = BoardReader(grid, skins, sides).read(picture)
+    skin = reading.skin
     # A skin must never make a reading worse: a look-alike may share only some of its tiles.
-    if skin and not reading.confirmed and _may_be_a_game(without := read_grid(picture, grid, ())):
-        return without
-    if (inner := _without_bars(reading)) and _may_be_a_game(trimmed := read_grid(picture, inner, skins)):
-        return trimmed
-    if sides := open_sides(picture, grid, cells, skin.habits.levels if skin else ()):
-        reading = BoardReader(grid, skins, sides).read(picture)
+    if skin and (not reading.confirmed or _lacks_its_counter(picture, reading, skin)):
+        others = [other for other in skins if other is not skin] if reading.confirmed else []
+        if _may_be_a_game(without := read_grid(picture, grid, others, sides)):
+            return without
     cells = without_edge_numbers(reading.board.cells, sides)
     # A crossed-out flag can pass for a mine, which matters little once the game is over.
     unsure = np.where(cells >= MINE, UNREADABLE, cells).astype(np.int8)
     if reading.confirmed and (cells < UNKNOWN_NUMBER).any() and not is_possible(unsure):
-        doubt = "The numbers break the rules, so part of the board is hidden or changing."
-        return replace(reading, notes=(doubt,), confirmed=False)
+        return replace(reading, notes=(BREAKS_THE_RULES,), confirmed=False)
     return reading
 
 
@@ -118,25 +139,10 @@ def _may_be_a_game(reading: Reading) -> bool:
     return reading.confirmed or reading.notes[0] == MAY_BE_ANYTHING
 
 
-def _without_bars(reading: Reading) -> Grid | None:
-    """The grid less its outer lines of cells that fit nothing: a title's letters can fall in step with it."""
-    unread, grid = reading.board.cells == UNREADABLE, reading.grid
-    top, bottom, left, right = (
-        int(unread[line].mean() > 0.55) for line in (0, -1, np.s_[:, 0], np.s_[:, -1])
-    )
-    rows, columns = unread.shape
-    inner = unread[top : rows - bottom, left : columns - right]
-    if inner.size == unread.size or min(inner.shape) < 4 or inner.mean() > 0.25:
-        return None
-    return Grid(grid.col_edges[left : columns + 1 - right], grid.row_edges[top : rows + 1 - bottom])
-
-
-def _needs_its_counter(skin: Skin) -> bool:
+def _lacks_its_counter(picture: Picture, reading: Reading, skin: Skin) -> bool:
     """Flat grey tiles could be any table's, so they alone do not show that an untouched grid is this game."""
     covered = [tile for theme in skin.look.themes for tile in theme.tiles if tile.meaning == COVERED]
-    return not skin.learned and all(abs(tile.bevel) < 10 and np.ptp(tile.face[0]) < 20 for tile in covered)
-
-
-def _overlap(grid: Grid, other: Grid) -> bool:
-    shared = grid.box.within(other.box)
-    return min(shared.width, shared.height) > grid.pitch
+    flat = not skin.learned and all(abs(tile.bevel) < 10 and np.ptp(tile.face[0]) < 20 for tile in covered)
+    return (
+        flat and reading.state is State.FRESH and not read_counter(picture, reading.grid, skin.look.counter)
+    )

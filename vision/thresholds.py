@@ -1,4 +1,4 @@
-"""The numbers on which a reading turns, each with its reason.
+"""The numbers on which the meaning of a cell turns, each with its reason.
 
 Scores and costs are in nats: a meaning that is 1 ahead is e times as likely. Distances between tiles or
 glyphs are in tolerances: 1 is how far two cuts of the same thing differ after zooming and saving.
@@ -16,6 +16,8 @@ SHADOW = 40
 """Grey levels that a change of lighting by a factor of e counts as, so that a quarter is one such step."""
 SEAMLESS = 3
 """Grey levels. A cell that varies less, edges included, shows no line to part it from its neighbour."""
+CROWDED = 2.3
+"""Of its four neighbours, the mean number like it above which a picture is no mark. Mines seldom reach 2."""
 BLEMISH = 22
 """Grey levels by which a bare cell may be more uneven than twice its fellows. JPEG's ringing stays below."""
 

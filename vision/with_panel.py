@@ -67,17 +67,17 @@ def _total(picture: Picture, reading: Reading, counter: Counter | None, panel: P
         total = total_from(counter, board, unflagged)
         found = Total(counter, total, Source.READ) if total and allows(total) else None
     elif np.count_nonzero(board.cells >= MINE) == unflagged:
-        found = choose_total(panel.numbers, board, allows)
+        found = choose_total(panel.numbers, panel.has_clock, board, allows)
     elif (not reading.skin or reading.skin.learned) and not board.opened.any():
         # Marks on a fresh board may be flags or not, so only "3/10" will do, which vouches for itself.
         fractions = [number for number in panel.numbers if number.counter.total and number.counts_mines]
-        found = choose_total(fractions, board, allows)
+        found = choose_total(fractions, False, board, allows)
     if not found or not found.mines or not found.counter:
         return Total(counter)
     # A cell under the pointer may hide a flag, unless the skin's own level has just this many mines.
     unseen = np.count_nonzero((board.cells == UNREADABLE) & ~deduce(board.cells)[1])
     level = levels.get((board.width, board.height), 0)
-    if found.counter.total is None and unseen and found.mines != level:
+    if found.counter.total is None and unseen and reading.state is not State.FRESH and found.mines != level:
         return Total(
             found.counter, level if 0 < level - found.mines <= unseen else found.mines, Source.ASSUMED
         )
@@ -87,6 +87,8 @@ def _total(picture: Picture, reading: Reading, counter: Counter | None, panel: P
 def _unflagged(picture: Picture, reading: Reading) -> int:
     """How many unreadable cells seem to hide no flag: a lit cell, one under the pointer, one proven safe."""
     unread = reading.board.cells == UNREADABLE
+    if reading.state is State.FRESH:
+        return int(np.count_nonzero(unread))
     if not 0 < np.count_nonzero(unread) <= FEW_HIDDEN:
         return 0
     groups, scores = BoardReader(reading.grid).evidence(picture)

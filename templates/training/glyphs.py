@@ -96,6 +96,9 @@ class GlyphPainter:
         family = dice.randrange(4 if dice.random() < 0.5 else len(TEXT_FAMILIES))
         return dice.choice(self._families[family])
 
+    def terminal_font(self, dice: Random) -> Path:
+        return dice.choice([path for path in self._families[0] + self._families[1] if "Mono" in path.name])
+
     def draw(self, dice: Random, kind: str) -> Sprite:
         """`kind` is a digit, or one of the keys of `ICONS`."""
         way = dice.random()

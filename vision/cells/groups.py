@@ -8,12 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.cells.distances import sketch_distances, tile_distances
-from vision.cells.masks import Mask, around
+from vision.cells.masks import COVERED, UNREADABLE, Mask, around
 from vision.cells.measure import Features
 from vision.cells.outline import Floats
-from vision.thresholds import NEIGHBOURING_TILE, SAME_GLYPH, SAME_TILE, SEAMLESS
+from vision.thresholds import CROWDED, NEIGHBOURING_TILE, SAME_GLYPH, SAME_TILE, SEAMLESS
 
 Indices = NDArray[np.intp]
+PART = 512
+"""Only so many images are compared with each other at a time, so that the work grows in step with them."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class CellGroups:
     index: Indices
     """`[row, column]`: each cell's group."""
     seamless: Mask
-    """`[row, column]`: the cells that nothing parts from a neighbour. No game draws covered cells so."""
+    """`[row, column]`: the cells that nothing parts from a neighbour. Few games draw covered cells so."""
     open_sides: frozenset[str] = frozenset()
     """The sides beyond which the board may go on."""
 
@@ -46,7 +48,13 @@ def find_leaders(features: Features, plain: Mask, chances: Floats, leaders: Indi
     `leaders` holds the answer for the earlier images, and stays as it is. `chances` are each image's
     chances of each meaning: images that are clearly read differently stay apart, however alike they are.
     """
-    known, new = np.unique(leaders), np.arange(len(leaders), len(features))
+    while len(leaders) < len(features):
+        leaders = np.concatenate([leaders, _next_leaders(features, plain, chances, leaders)])
+    return leaders
+
+
+def _next_leaders(features: Features, plain: Mask, chances: Floats, leaders: Indices) -> Indices:
+    known, new = np.unique(leaders), np.arange(len(leaders), min(len(leaders) + PART, len(features)))
     candidates = np.concatenate([known, new])
     images, others = features[new], features[candidates]
     tiles, sketches = tile_distances(images, others), sketch_distances(images.sketch, others.sketch)
@@ -65,7 +73,7 @@ def find_leaders(features: Features, plain: Mask, chances: Floats, leaders: Indi
             found[at] = candidates[nearest]
         else:
             leads[len(known) + at] = True
-    return np.concatenate([leaders, found])
+    return found
 
 
 def group_cells(features: Features, plain: Mask, leaders: Indices, shown: Indices) -> CellGroups:
@@ -80,9 +88,17 @@ def group_cells(features: Features, plain: Mask, leaders: Indices, shown: Indice
     return CellGroups(features[present], plain[present], index.reshape(shown.shape), seamless)
 
 
-def backdrops(groups: CellGroups) -> Mask:
-    """The groups with a picture that fills whole areas. No flag or mine does, so it is the tile itself."""
+def backdrops(groups: CellGroups, likeliest: Indices) -> Mask:
+    """The groups with a picture that fills whole areas. No flag or mine does, so it is the tile itself.
+
+    `likeliest` is each group's meaning by its glyph.
+    """
     found = np.zeros(len(groups), bool)
-    for group in np.flatnonzero(~groups.plain & (groups.count() > 11)).tolist():
-        found[group] = np.count_nonzero(around(groups.index == group) == 8) > 2
+    for meaning in np.unique(likeliest[~groups.plain & (likeliest > COVERED)]).tolist():
+        alike = ~groups.plain & (likeliest == meaning)
+        # What passes for hidden may be a window, unless one and the same picture repeats.
+        alike &= (groups.count() > 11) | (meaning != UNREADABLE)
+        cells = alike[groups.index]
+        if cells.sum() > 11 and around(cells, diagonals=False)[cells].mean() > CROWDED:
+            found |= alike
     return found

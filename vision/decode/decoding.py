@@ -12,6 +12,7 @@ from vision.cells.groups import CellGroups
 from vision.cells.masks import (
     COVERED,
     CROSSED_FLAG,
+    FLAG,
     MINE,
     UNKNOWN_NUMBER,
     UNREADABLE,
@@ -21,13 +22,14 @@ from vision.cells.masks import (
 )
 from vision.cells.outline import Floats
 from vision.decode.assign import assign
-from vision.decode.ending import ending_by_mines, state_of
-from vision.decode.hidden import blemished, hidden_cells, in_conflict
+from vision.decode.ending import are_flags, ending_by_mines, state_of
+from vision.decode.hidden import blanked_out, blemished, hidden_cells, in_conflict
 from vision.decode.numbers import name_numbers
 from vision.evidence.scores import Scores
 from vision.thresholds import CLEAR_LEAD, FEWEST_NUMBERS, MOST_BROKEN
 
 LEARN_HINT = "If it is a Minesweeper, `learn` can teach the bot its look."
+BREAKS_THE_RULES = "The numbers break the rules, so part of the board is hidden or changing."
 MAY_BE_ANYTHING = "The grid is empty, and nothing says that it is Minesweeper: it might be a spreadsheet."
 
 
@@ -47,7 +49,7 @@ def decode(groups: CellGroups, scores: Scores, has_skin: bool) -> Decoded:
     cells = meanings[groups.index]
     hidden = hidden_cells(
         cells,
-        (cells == UNREADABLE) | blemished(cells, groups) | (groups.seamless & (cells >= COVERED)),
+        (cells == UNREADABLE) | blemished(cells, groups) | blanked_out(cells, groups),
         groups,
     )
     meanings[leads < CLEAR_LEAD] = UNREADABLE
@@ -59,10 +61,14 @@ def decode(groups: CellGroups, scores: Scores, has_skin: bool) -> Decoded:
     cells[hidden] = UNREADABLE
     if not groups.open_sides:
         cells = name_numbers(cells, groups.index)
+    if not has_skin and are_flags(cells):
+        cells[cells == MINE] = FLAG
     if start := _start_cell(cells):
         cells[start] = COVERED
     confidence = np.where(cells == UNREADABLE, 0, 1 / (1 + np.exp(-leads))[groups.index]).astype(np.float32)
     state = ending_by_mines(cells, groups) or state_of(Board(cells))
+    if state is State.PLAYING and 0 < np.count_nonzero(cells == COVERED) == np.count_nonzero(~hidden):
+        state = State.FRESH  # under a card or a pointer
     if groups.open_sides and state is State.WON:  # the cells out of view may still be covered
         state = State.PLAYING
     doubt = _not_whole(cells, broken) or (None if has_skin else _not_a_game(cells, hidden, groups, meanings))
@@ -81,7 +87,7 @@ def _not_whole(cells: Cells, broken: Mask) -> str | None:
         return "Too little of the grid looks like a game of Minesweeper."
     # Numbers on the edge that want more mines are the sign of a board that goes on.
     if broken.sum() > min(MOST_BROKEN, int(broken[1:-1, 1:-1].sum())):
-        return "The numbers break the rules, so part of the board is hidden or changing."
+        return BREAKS_THE_RULES
     if any(side.mean() > 0.7 for side in (unread[0], unread[-1], unread[:, 0], unread[:, -1])):
         return "One side of the board is hidden. Bring all of it into view."
     return None

@@ -26,6 +26,17 @@ OTHER_MINE = 1.0
 """The sketch distance from all other mines at which one stands out as the mine that was hit."""
 
 
+def are_flags(cells: Cells) -> bool:
+    """Whether what passes for mines is the game's flag: a loss shows all mines, and not just proven ones."""
+    shown = cells == MINE
+    if np.count_nonzero(shown) <= FEW_HIDDEN or ((cells == FLAG) | (cells == CROSSED_FLAG)).any():
+        return False
+    proven = deduce(np.where(shown, COVERED, cells).astype(np.int8))[0]
+    numbers = cells < UNKNOWN_NUMBER
+    wanting = np.count_nonzero(numbers & (around(shown) < cells))
+    return bool(wanting > FEW_HIDDEN and around(numbers)[shown].all() and proven[shown].mean() > 0.6)
+
+
 def ending_by_mines(cells: Cells, groups: CellGroups) -> State | None:
     """None if no mine shows. Some games show their mines on a win too, so a loss needs more than that."""
     shown, crossed = cells == MINE, cells == CROSSED_FLAG

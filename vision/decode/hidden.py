@@ -18,7 +18,7 @@ from vision.cells.masks import (
 )
 from vision.decode.rules import deduce
 from vision.grid import Box
-from vision.thresholds import BLEMISH
+from vision.thresholds import BLEMISH, FEWEST_NUMBERS
 
 MOST_GAPS = 8
 """In the ring of numbers round an opening. A wrong flag that was taken off again leaves up to four."""
@@ -45,6 +45,21 @@ def blemished(cells: Cells, groups: CellGroups) -> Mask:
         if len(usual := np.sort(uneven[fellows])) > 5:
             found |= fellows & (uneven > BLEMISH + 2 * usual[len(usual) * 4 // 5])
     return found
+
+
+def blanked_out(cells: Cells, groups: CellGroups) -> Mask:
+    """Covered cells with nothing between them are a flat window, unless the game draws all of them so.
+
+    Then numbers border them wherever the board is open. A window would cut through blanks too.
+    """
+    covered, flat = cells == COVERED, groups.seamless & (cells >= COVERED)
+    beside = around(covered, diagonals=False) > 0
+    ringed = (
+        np.count_nonzero(beside & (cells < UNKNOWN_NUMBER)) > FEWEST_NUMBERS
+        and not (beside & (cells == 0)).any()
+    )
+    inner = around(covered) == 8
+    return flat & ~covered if ringed and flat[inner].all() and (cells == 0).any() else flat
 
 
 def _filled_out(unread: Mask, groups: CellGroups) -> Mask:

@@ -17,7 +17,13 @@ from vision.cells.masks import (
     is_covered,
     without_edge_numbers,
 )
-from vision.thresholds import BLANK_BESIDE_COVERED, BROKEN_NUMBER, LONE_CROSS, MINE_LEFT_HIDDEN, ODD_FLAG
+from vision.thresholds import (
+    BLANK_BESIDE_COVERED,
+    BROKEN_NUMBER,
+    LONE_CROSS,
+    MINE_LEFT_HIDDEN,
+    ODD_FLAG,
+)
 
 ROUNDS = 2
 """Of deduction. More would find more conflicts, but spread the blame for each further from its cause."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.cells.cut import Images
 from vision.cells.groups import CellGroups, Indices, backdrops, find_leaders, group_cells
-from vision.cells.masks import FLAG, Mask
+from vision.cells.masks import Mask
 from vision.cells.measure import Features, measure
 from vision.evidence import network
 from vision.evidence.scores import BARE, Scores, chances, mean_by_group
@@ -30,10 +30,10 @@ class Glyphs:
         """The groups and their scores, on a board whose cells show these images."""
         groups = group_cells(self.features, self.plain, self.leaders, shown)
         scores = mean_by_group(self.scores, shown, groups)
-        if (tiles := backdrops(groups) & (scores.argmax(axis=1) > FLAG)).any():
+        if (tiles := backdrops(groups, scores.argmax(axis=1))).any():
             groups = replace(groups, plain=groups.plain | tiles)
             scores[tiles] = scores[tiles].min()
-            scores[np.ix_(tiles, BARE)] = 0
+            scores[np.flatnonzero(tiles)[:, None], BARE] = 0
         return groups, scores
 
 

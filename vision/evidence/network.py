@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import threading
-from functools import cache
-
-import cv2
 import numpy as np
 
 from templates.cell_model import CLASSES, MODEL, prepared
+from vision import networks
 from vision.cells.cut import Images
+from vision.cells.groups import PART
 from vision.cells.masks import COVERED, CROSSED_FLAG, FLAG, MINE, UNKNOWN_NUMBER, UNREADABLE
 from vision.cells.outline import Floats
 from vision.evidence.scores import SYMBOLS, UNKNOWN_PICTURE, Scores, chances, no_scores
@@ -21,29 +19,23 @@ SAME_INPUT = 0.12
 RARE_USE = 0.005
 BATCH = 8
 """OpenCV plans the network anew for each size of batch, so all have this one."""
-_IN_USE = threading.Lock()
-
-
-@cache
-def _network() -> cv2.dnn.Net:
-    return cv2.dnn.readNetFromONNX(np.frombuffer(MODEL.read_bytes(), np.uint8))  # any path, on Windows too
 
 
 def classify(images: Images) -> Floats:
     """`[image, class]`: the chance of each of the model's classes."""
-    planes = prepared(images)
+    parts = (images[start : start + PART] for start in range(0, len(images), PART))
+    return np.concatenate([_classify(prepared(part)) for part in parts])
+
+
+def _classify(planes: Floats) -> Floats:
     # Cells that differ only in their lighting are the same to the model, which is the slowest step.
     small = planes[:, :, 1::2, 1::2].reshape(len(planes), -1)
     lengths = (small**2).sum(axis=1)
     first = (lengths[:, None] + lengths - 2 * small @ small.T < SAME_INPUT**2 * small.shape[1]).argmax(axis=1)
     different, which = np.unique(first, return_inverse=True)
     planes = np.pad(planes[different], ((0, -len(different) % BATCH), (0, 0), (0, 0), (0, 0)))
-    results = []
-    with _IN_USE:
-        for start in range(0, len(planes), BATCH):
-            _network().setInput(planes[start : start + BATCH])
-            results.append(_network().forward().copy())
-    return chances(np.concatenate(results, dtype=np.float32))[which]
+    results = [networks.run(MODEL, planes[start : start + BATCH]) for start in range(0, len(planes), BATCH)]
+    return chances(np.concatenate(results))[which]
 
 
 def network_scores(images: Images) -> tuple[Scores, Floats]:

@@ -41,5 +41,5 @@ def chances(scores: Scores) -> Floats:
 
 def mean_by_group(by_image: Scores, shown: Indices, groups: CellGroups) -> Scores:
     """`shown` holds the image in each cell."""
-    members = (groups.index.ravel() == np.arange(len(groups))[:, None]).astype(np.float32)
-    return np.asarray(members @ by_image[shown.ravel()] / groups.count()[:, None], np.float32)
+    sums = [np.bincount(groups.index.ravel(), scores[shown.ravel()], len(groups)) for scores in by_image.T]
+    return np.asarray(np.transpose(sums) / groups.count()[:, None], np.float32)

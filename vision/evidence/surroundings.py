@@ -66,6 +66,12 @@ def surroundings_scores(groups: CellGroups, so_far: Scores) -> Scores:
         scores[:, 0] = LEAST_SCORE
     if counts[numbers & (likeliest == 0)].sum() > 1:  # the game draws its zeros
         scores[:, 0], scores[:, COVERED] = LEAST_SCORE, by_distance(to_covered)
+    # A night light can turn a blue digit as black as its tile. Such cells lie scattered, like no window.
+    scattered = (counts >= 8) & (
+        groups.count(around(shut[groups.index] & ~covered[groups.index], diagonals=False)) < counts
+    )
+    faded = shut & ~covered & scattered & (to_open < NEIGHBOURING_TILE / 2) & (to_covered > NEIGHBOURING_TILE)
+    scores[faded, UNKNOWN_NUMBER] = -so_far[faded, UNKNOWN_NUMBER] - CLEAR_LEAD
     scores[~plain] = _by_tile(to_open, to_covered, counts * numbers)[~plain]
     scores[_other_flags(groups, likeliest, apart) & ~plain & ~numbers, QUESTION] -= LEAST_SCORE
 

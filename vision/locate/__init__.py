@@ -1,5 +1,7 @@
 """Finds grids of cells in a picture, knowing nothing of any game's look."""
 
-from vision.locate.lattice import find_grids
+from vision.locate.fit import Found
+from vision.locate.search import Sighting, find_grids, find_region, glances, look_closely
+from vision.locate.sides import open_sides
 
-__all__ = ["find_grids"]
+__all__ = ["Found", "Sighting", "find_grids", "find_region", "glances", "look_closely", "open_sides"]

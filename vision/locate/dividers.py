@@ -1,4 +1,4 @@
-"""The lines between cells: how strongly they show and exactly where they lie.
+"""Moves the model's lines to where the picture shows the dividers, to a fraction of a pixel.
 
 Everything here looks for upright lines. Level ones are found by passing the picture transposed.
 """
@@ -13,6 +13,44 @@ from vision.grid import Picture
 
 Lines = NDArray[np.float64]
 Strengths = NDArray[np.float32]
+WORKING_PITCH = 22
+"""Larger cells are halved, as long as they stay this large."""
+FAINTEST = 0.4
+"""The root of the step in grey levels by which dividers must stand out, on average along them."""
+
+
+def snapped(picture: Picture, xs: Lines, ys: Lines, rows: slice, columns: slice) -> tuple[Lines, Lines]:
+    """`rows` and `columns` are the board's own cells. Where no divider shows, the lines stay as they are."""
+    own_xs, own_ys = xs[columns.start : columns.stop + 1], ys[rows.start : rows.stop + 1]
+    corner = np.maximum([own_xs[0] - 2, own_ys[0] - 2], 0).astype(int)
+    part, scale = picture[corner[1] : round(own_ys[-1]) + 2, corner[0] : round(own_xs[-1]) + 2], 1
+    while min(xs[1] - xs[0], ys[1] - ys[0]) / scale >= 2 * WORKING_PITCH:
+        part, scale = np.asarray(cv2.resize(part, None, fx=0.5, fy=0.5), np.uint8), 2 * scale
+    own_xs, own_ys = (own_xs - corner[0]) / scale, (own_ys - corner[1]) / scale
+    moved_xs = _snapped(part, own_xs, own_ys) * scale + corner[0]
+    moved_ys = _snapped(np.asarray(cv2.transpose(part), np.uint8), own_ys, own_xs) * scale + corner[1]
+    return _extended(moved_xs, columns.start, len(xs)), _extended(moved_ys, rows.start, len(ys))
+
+
+def _extended(lines: Lines, before: int, count: int) -> Lines:
+    return np.pad(lines, (before, count - before - len(lines)), "reflect", reflect_type="odd")
+
+
+def _snapped(picture: Picture, lines: Lines, across: Lines) -> Lines:
+    pitch, middles = lines[1] - lines[0], (across[1:] + across[:-1]) / 2
+    # These edges are too long to be part of a glyph.
+    edges = upright_edges(picture, middles[:: -(-len(middles) // 16)], 0.8 * (across[1] - across[0]), parts=7)
+    profile = np.sqrt(edges).mean(axis=0)
+    half = max(round(0.3 * pitch), 2)
+    pattern = _around(profile, lines[1:-1], np.arange(-half, half + 1)).mean(axis=0)
+    if np.ptp(pattern) < FAINTEST:
+        return lines
+    pattern -= pattern.mean()
+    fit = np.correlate(np.pad(profile, half, mode="edge"), pattern, "valid")
+    weakest = 0.25 * float(pattern @ pattern)
+    peaks = np.array([_peak(fit, line, max(0.15 * pitch, 1.5), weakest) for line in lines.tolist()])
+    moved = centred(edges, straighten(peaks))
+    return moved if np.abs(moved - lines).mean() < 0.13 * pitch else lines
 
 
 def upright_edges(picture: Picture, middles: Lines, length: float, parts: int = 3) -> Strengths:
@@ -37,43 +75,6 @@ def upright_edges(picture: Picture, middles: Lines, length: float, parts: int = 
         agreed += np.maximum(np.maximum(steps.min(axis=1), -steps.max(axis=1)), 0)
     strongest = np.maximum(np.maximum(agreed[..., 0], agreed[..., 1]), agreed[..., 2])
     return np.divide(strongest, 2 * each, dtype=np.float32)
-
-
-def without_slopes(edges: Strengths, pitch: float) -> Strengths:
-    """Takes off the steady change of a gradient, in which a wallpaper would show a line everywhere."""
-    kernel = np.ones((1, round(0.8 * pitch) | 1), np.uint8)
-    return np.asarray(cv2.morphologyEx(edges, cv2.MORPH_TOPHAT, kernel), np.float32)
-
-
-def strengths_at(edges: Strengths, lines: Lines, reach: float) -> Strengths:
-    """`[band, line]`: the strongest edge within `reach` of each line."""
-    offsets = np.arange(-round(reach), round(reach) + 1)
-    columns = np.clip(np.round(lines).astype(int)[:, None] + offsets, 0, edges.shape[1] - 1)
-    return edges[:, columns].max(axis=2)
-
-
-def follow_lines(edges: Strengths, known: Lines, pitch: float) -> tuple[Lines, int]:
-    """Lines right across `edges`, each moved to where the picture shows it, and the index of `known[0]`."""
-    profile = np.sqrt(edges).mean(axis=0)
-    half = max(round(0.3 * pitch), 2)
-    pattern = _around(profile, known, np.arange(-half, half + 1)).mean(axis=0)
-    pattern -= pattern.mean()
-    fit = np.correlate(np.pad(profile, half, mode="edge"), pattern, "valid")
-    weakest = 0.25 * float(pattern @ pattern)
-    slack = max(0.1 * pitch, 1.5)
-    middle = len(known) // 2
-    start = _peak(fit, known[middle], slack, weakest)
-    sides = []
-    for direction in (-1, 1):
-        lines, last, step = [start], start, pitch
-        while -0.2 * pitch <= (expected := last + direction * step) <= len(profile) + 0.2 * pitch:
-            found = _peak(fit, expected, slack, weakest)
-            step += 0.12 * direction * (found - expected)
-            step = min(max(step, 0.95 * pitch), 1.05 * pitch)
-            last = expected + 0.6 * (found - expected)
-            lines.append(found)
-        sides.append(lines)
-    return np.array(sides[0][:0:-1] + sides[1]), len(sides[0]) - 1 - middle
 
 
 def _around(profile: NDArray[np.floating], lines: Lines, offsets: NDArray[np.floating | np.integer]) -> Lines:
@@ -137,7 +138,3 @@ def centred(edges: Strengths, lines: Lines) -> Lines:
         if weights.sum() > 0:
             lines = lines + float(weights @ offsets / weights.sum())
     return lines
-
-
-def transposed(picture: Picture) -> Picture:
-    return np.asarray(cv2.transpose(picture), np.uint8)

@@ -34,8 +34,9 @@ def read_counter(picture: Picture, grid: Grid, spec: CounterSpec | None) -> Coun
 
 
 def lit_counters(picture: Picture, grid: Grid) -> list[Counter]:
-    """The red displays above the board. Either may be the timer."""
-    return _counters(picture, grid, CounterSpec("segments", "above"))
+    """The seven-segment displays above the board. Either may be the timer."""
+    specs = (CounterSpec("segments", "above", light=light) for light in ("red", "green", "blue"))
+    return next(filter(None, (_counters(picture, grid, spec) for spec in specs)), [])
 
 
 def _counters(picture: Picture, grid: Grid, spec: CounterSpec) -> list[Counter]:

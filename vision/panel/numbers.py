@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -33,6 +34,15 @@ class Number:
     is_setting: bool = False
     """It stands in a field or among the choices for the next game, so it need not be true of this one."""
 
+    def is_in_line_with(self, other: Number) -> bool:
+        box, (x, y) = self.counter.box, other.counter.box.middle
+        return box.x <= x <= box.right or box.y <= y <= box.bottom
+
+    @property
+    def is_stray(self) -> bool:
+        """Nothing says what it counts."""
+        return not (self.label or self.beside_face or self.counter.total)
+
     @property
     def counts_mines(self) -> bool:
         return (says(self.label, "mines") or says(self.label, "flags")) and not self.counts_other
@@ -43,7 +53,9 @@ class Number:
 
 
 def find_numbers(picture: Picture, texts: list[Text], icons: list[Icon]) -> Iterator[Number]:
-    parts = [piece for text in texts for piece in pieces(text)]
+    parts = [
+        piece for text in texts for piece in ([text] if re.search(r"\d ?/", text.words) else pieces(text))
+    ]
     for part in parts:
         matches = list(_NUMBER.finditer(part.words))
         for at, match in enumerate(matches):
@@ -86,6 +98,7 @@ def _in_field(picture: Picture, number: Box) -> bool:
     return alone and before < 2 * number.height and (ground.min() > 245 or after > before + number.height)
 
 
+@lru_cache(maxsize=4096)
 def _is_label(words: str) -> bool:
     return any(says(words, kind) for kind in ("mines", "flags", "other")) and len(words) < 30
 

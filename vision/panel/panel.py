@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from vision.grid import Box, Grid, Picture
+from vision.locate import find_region
 from vision.panel import ocr
 from vision.panel.buttons import find_face
 from vision.panel.counter import lit_counters
@@ -18,6 +19,8 @@ REACH = 7
 """How far from the board a game's panel can lie, in cells."""
 LEAST_REACH = 330
 """The same in pixels, since small cells do not make a page's heading smaller."""
+LEAST_REGION = 60
+"""Pixels round the board that are always the game's, as are a cell and a half."""
 TITLE_BAR = 36
 """Its usual height in pixels. A dense screen doubles it."""
 
@@ -45,7 +48,9 @@ class Panel:
     @cached_property
     def region(self) -> Box:
         """The game's own part of the picture: its board, counters, buttons, title and message line."""
-        return self.grid.box.grown(max(round(3 * self.grid.pitch), 110)).within(self.area)
+        pitch = self.grid.pitch
+        seen = find_region(self.picture, self.grid, self.area).grown(round(pitch / 2))
+        return seen.joined(self.grid.box.grown(max(round(1.5 * pitch), LEAST_REGION))).within(self.area)
 
     def in_title(self, icon: Box) -> bool:
         """Whether it may be one of the title bar's buttons, which shrink, enlarge or close the window."""
@@ -86,13 +91,35 @@ class Panel:
                 texts += ocr.read_number(self.picture, beside)
         written = find_numbers(self.picture, texts, self.icons)
         others = [each for each in written if all(each.counter.box.gap_to(one.counter.box) for one in lit)]
-        face = self.face
-        level = [
-            each
-            for each in others
-            if face and abs(each.counter.box.middle[1] - face.middle[1]) < face.height / 2
+        board = self.grid.box
+        above = [
+            each for each in others if board._replace(y=0, height=board.y + 2).holds(*each.counter.box.middle)
         ]
-        return lit + [replace(each, beside_face=each in level and len(level) == 2) for each in others]
+        pairs = [(one, other) for one in above for other in above if self._flank_the_middle(one, other)]
+        others = [replace(each, beside_face=len(pairs) == 1 and each in pairs[0]) for each in others]
+        # Amid many numbers, as in a ruler or a page of text, an icon may stand beside one by chance.
+        loose = [each for each in others if each.is_stray or each.by_icon]
+        crowded = [each for each in loose if sum(map(each.is_in_line_with, loose)) > 3]
+        far = [each for each in loose if each.is_stray and not self.region.holds(*each.counter.box.middle)]
+        return lit + [each for each in others if each not in crowded + far]
+
+    def _flank_the_middle(self, left: Number, right: Number) -> bool:
+        """Whether two numbers stand like the classic game's counter and timer."""
+        board, (x, y), (other_x, other_y) = self.grid.box, left.counter.box.middle, right.counter.box.middle
+        level = abs(y - other_y) < left.counter.box.height / 2
+        return (
+            level
+            and x < board.middle[0] < other_x
+            and abs((x + other_x) / 2 - board.middle[0]) < 0.1 * board.width
+        )
+
+    @property
+    def has_clock(self) -> bool:
+        """Whether a time plainly shows in the game's region."""
+        near = [text.words for text in self.texts if self.region.holds(*text.box.middle)]
+        return any(re.search(r"\d\d:\d\d|\b0:\d\d|\d ?s\b", words) for words in near) or any(
+            says(number.label, "time") for number in self.numbers
+        )
 
     @cached_property
     def face(self) -> Box | None:
@@ -115,7 +142,11 @@ class Panel:
         if any(text.box.gap_to(board._replace(y=text.box.y)) == 0 and len(text.words) < 30 for text in names):
             return True
         counts = [number for number in self.numbers if number.counts_mines]
-        if any(not number.by_icon for number in counts):
+        left = any(
+            says(text.words, "mines") and says(text.words, "left") and len(text.words) < 30
+            for text in self.texts
+        )
+        if left or any(not number.by_icon for number in counts):
             return True
         lit = lit_counters(self.picture, self.grid)
         return sum(map(bool, (names, counts, lit, self.face))) + (len(lit) > 1) >= 2

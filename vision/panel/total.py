@@ -9,14 +9,13 @@ import numpy as np
 
 from solver.board import Board, Source
 from vision.cells.masks import FLAG
+from vision.levels import usual_total
 from vision.panel.counter import Counter
 from vision.panel.numbers import Number
 from vision.panel.words import says
 
-USUAL_LEVELS = {(8, 8): 10, (9, 9): 10, (8, 10): 10, (16, 16): 40, (14, 18): 40, (16, 30): 99, (20, 24): 99}
-LEAST_DENSITY, MOST_DENSITY = 0.04, 0.5
-USUAL_DENSITY = 0.09, 0.27
-"""Of two bare numbers, one that gives such a share of mines is the counter if the other does not."""
+ANY_DENSITY, USUAL_DENSITY = (0.04, 0.5), (0.09, 0.27)
+"""Shares of mines. A number that no word and no display vouches for must give a usual one."""
 
 
 class Total(NamedTuple):
@@ -25,36 +24,39 @@ class Total(NamedTuple):
     source: Source = Source.NONE
 
 
-def choose_total(numbers: list[Number], board: Board, allows: Callable[[int], bool]) -> Total | None:
+def choose_total(
+    numbers: list[Number], has_clock: bool, board: Board, allows: Callable[[int], bool]
+) -> Total | None:
     """The total is read if just one that the board `allows` fits. Of several, the likeliest is assumed."""
     flags, size = int(np.count_nonzero(board.cells == FLAG)), board.cells.size
-    usual = USUAL_LEVELS.get((min(board.cells.shape), max(board.cells.shape)))
+    usual = usual_total(board.cells.shape)
     counts = [number for number in numbers if number.counts_mines and not number.is_setting]
-    settings = [number for number in numbers if number.counts_mines and number.is_setting]
-    bare = [number for number in numbers if not number.label and (number.counter.total or number.beside_face)]
-    bare.sort(key=lambda number: number.counter.box.x)  # the classic game has its counter on the left
     # Where the flags have a count of their own, the number of mines may well stand still.
     tallied = any(says(number.label, "flags") and number.counter.value == flags for number in counts)
-    for candidates in (counts, bare, settings):
-        fitting = [
-            {
-                total: number.counter
-                for total in _totals(number, flags, tallied or number.counter.value == usual)
-                if LEAST_DENSITY <= total / size <= MOST_DENSITY and allows(total)
-            }
-            for number in candidates
-        ]
-        totals = {total: counter for each in fitting for total, counter in each.items()}
-        if not totals:
+
+    def fitting(number: Number) -> dict[int, Counter]:
+        least, most = USUAL_DENSITY if number.by_icon or number.is_stray else ANY_DENSITY
+        totals = _totals(number, flags, tallied or number.counter.value == usual)
+        return {total: number.counter for total in totals if least <= total / size <= most and allows(total)}
+
+    # The classic game has its counter on the left.
+    bare = sorted((number for number in numbers if not number.label), key=lambda number: number.counter.box.x)
+    displays = [number for number in bare if not number.is_stray]
+    settings = [number for number in numbers if number.counts_mines and number.is_setting]
+    for candidates in (counts, displays, settings, bare):
+        fits = [each for each in map(fitting, candidates) if each]
+        if not (totals := {total: counter for each in fits for total, counter in each.items()}):
             continue
-        if candidates is bare:
-            left = [total for total in totals if USUAL_DENSITY[0] < total / size < USUAL_DENSITY[1]]
+        if candidates is displays:
+            left = [total for total in totals if USUAL_DENSITY[0] <= total / size <= USUAL_DENSITY[1]]
             left = left[:1] if left[:1] == [usual] else left
         else:
-            left = [total for total in totals if all(total in each for each in fitting if each)]
+            left = [total for total in totals if all(total in each for each in fits)]
         left = left or list(totals)
-        likeliest = max(left, key=lambda total: (total == usual, candidates is not bare and total % 5 == 0))
-        known = len(left) == 1 and candidates is not settings
+        likeliest = max(left, key=lambda total: (total == usual, candidates is counts and total % 5 == 0))
+        # A number that stands by itself may be the clock, unless that is elsewhere or has not started.
+        vouched = candidates is not bare or (len(bare) == 1 and (has_clock or not board.opened.any()))
+        known = len(left) == 1 and vouched and candidates is not settings
         return Total(totals[likeliest], likeliest, Source.READ if known else Source.ASSUMED)
     return None
 
@@ -64,7 +66,7 @@ def _totals(number: Number, flags: int, may_stand_still: bool) -> list[int]:
     value, total = number.counter.value, number.counter.total
     if total is not None:
         return [total] if value in (flags, total - flags) else []
-    if number.is_setting:
+    if number.is_setting or says(number.label, "total"):
         return [value]
     if says(number.label, "left") or not number.label:
         return [value + flags]

@@ -17,7 +17,7 @@ from vision.grid import Grid, Picture
 from vision.labels import Label
 from vision.locate import find_grids
 from vision.panel import has_red_panel
-from vision.reader import MOST_GRIDS, read_grid
+from vision.reader import read_grid
 from vision.skins import Habits, Look, Skin, built_in_skins, check_name
 from vision.teach.ciphers import split_cipher
 from vision.teach.sheet import Sheet
@@ -48,7 +48,7 @@ def learn_from_pictures(
     what its cells are. A labelled picture is left out if it has no grid of its label's size.
     """
     check_name(name)
-    grids = [find_grids(picture)[:MOST_GRIDS] for picture in pictures]
+    grids = [find_grids(picture) for picture in pictures]
     labels = labels or {}
     for at, label in labels.items():
         grids[at] = [grid for grid in grids[at] if grid.shape == label.board.cells.shape]

@@ -1,0 +1,40 @@
+"""What the screen model takes and gives. Reading and training share this."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+MODEL = Path(__file__).with_name("screen.onnx")
+STRIDE = 4
+"""Pixels of the picture to one of a map."""
+BLOCK = 32
+"""The sides of the model's input are multiples of this."""
+BEYOND = 4
+"""The least padding on each side."""
+PITCH = 11
+"""The size of cell, in pixels, at which the model sees best. It notices boards from a quarter of that."""
+
+BOARD, OPEN, REGION, HEXAGONS, TRIANGLES = range(5)
+"""Maps of log-odds: the whole cells of a board; those along a side where it goes on out of view; the game's
+own part of the picture; and boards of other shapes."""
+SIZE = slice(5, 7)
+"""The logarithm of a cell's width and of its height, as multiples of `PITCH`."""
+PHASE = slice(7, 11)
+"""The cosine and sine of the place within the cell, across and then down. A line between cells is at 0."""
+MAPS = 11
+
+
+def prepared(picture: NDArray[np.uint8]) -> NDArray[np.float32]:
+    """`[plane, y, x]`: each colour's local contrast, with faint lines lifted, and then a plane of ones.
+
+    Padding is zero in every plane, so the last tells the model where the picture ends.
+    """
+    colours = picture.astype(np.float32)
+    contrast = (colours - cv2.blur(colours, (13, 13))).transpose(2, 0, 1)
+    planes = np.ones((4, *picture.shape[:2]), np.float32)
+    planes[:3] = contrast / (np.sqrt(np.abs(contrast) + 2) * 4)
+    return planes

@@ -1,0 +1,191 @@
+"""Draws the plain things that windows are made of: boxes, words, icons, buttons and displays."""
+
+from __future__ import annotations
+
+import math
+from random import Random
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from templates.training.glyphs import GlyphPainter, Sprite, written
+from templates.training.tiles import Canvas, any_colour
+
+Image = NDArray[np.uint8]
+PROSE = (
+    "The quick way to play is shown below, with a few hints. Sign in or read more about it (page 2 of 7)",
+    "Mines: 10  Time: 042  New Game  Restart  Easy Medium Hard  Flags left 40  MINESWEEPER  You win!",
+    "010 000 99 40 00:27 123 8 16 x 30 005 017 1 2 3 4 250 7/10 0 64",
+)
+
+
+class Rect(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @classmethod
+    def at(cls, x: float, y: float, width: float, height: float) -> Rect:
+        return cls(x, y, x + width, y + height)
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    def grown(self, across: float, down: float | None = None) -> Rect:
+        down = across if down is None else down
+        return Rect(self.left - across, self.top - down, self.right + across, self.bottom + down)
+
+    def joined(self, other: Rect) -> Rect:
+        return Rect(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+
+    def within(self, other: Rect) -> Rect:
+        return Rect(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+
+    def beside(self, side: int, depth: float, gap: float = 0) -> Rect:
+        """The strip outside a side. Sides are numbered like the fields: left, top, right, bottom."""
+        edges, outwards = list(self), 1 if side > 1 else -1
+        edges[side ^ 2], edges[side] = self[side] + outwards * gap, self[side] + outwards * (gap + depth)
+        return Rect(*edges)
+
+
+def between(dice: Random, low: float, high: float) -> float:
+    """A random size, as likely to be doubled as halved."""
+    return math.exp(dice.uniform(math.log(low), math.log(high)))
+
+
+def shade_of(dice: Random, colour: Canvas, least: float = 6, most: float = 70) -> Canvas:
+    step = between(dice, least, most) * dice.choice((1, -1))
+    return np.clip(colour + (step if 0 <= colour.mean() + step <= 255 else -step), 0, 255)
+
+
+def ink_on(dice: Random, ground: Canvas) -> Canvas:
+    ink = any_colour(dice)
+    return ink if np.abs(ink - ground).max() > 80 else shade_of(dice, ground, 90, 250)
+
+
+class Pen:
+    """Whatever falls outside `image` is left out."""
+
+    def __init__(self, image: Image, dice: Random, glyphs: GlyphPainter) -> None:
+        self.image, self.dice, self.glyphs = image, dice, glyphs
+        self.bounds = Rect(0, 0, image.shape[1], image.shape[0])
+
+    def shows(self, rect: Rect) -> bool:
+        seen = rect.within(self.bounds)
+        return min(seen.width, seen.height) >= 1
+
+    def part(self, rect: Rect) -> Image:
+        left, top, right, bottom = (max(round(edge), 0) for edge in rect)
+        return self.image[top:bottom, left:right]
+
+    def colour_at(self, rect: Rect) -> Canvas:
+        part = self.part(rect)
+        return part[len(part) // 2, part.shape[1] // 2].astype(np.float32) if part.size else np.zeros(3, "f")
+
+    def fill(self, rect: Rect, colour: Canvas, opacity: float = 1) -> None:
+        if (part := self.part(rect)).size:
+            corners = (0, 0), part.shape[1::-1]
+            if opacity == 1:
+                cv2.rectangle(part, *corners, colour.tolist(), -1)
+            else:
+                part[:] = cv2.transform(part, np.c_[np.eye(3) * (1 - opacity), colour * opacity])
+
+    def paste(self, x: float, y: float, picture: Image, cover: Image | None = None) -> None:
+        x, y = round(x), round(y)
+        part = self.part(Rect.at(x, y, picture.shape[1], picture.shape[0]))
+        seen = np.s_[max(-y, 0) : max(-y, 0) + part.shape[0], max(-x, 0) : max(-x, 0) + part.shape[1]]
+        if part.size and cover is None:
+            part[:] = picture[seen]
+        elif part.size and cover is not None:
+            share = cover[seen] / np.float32(255)
+            part[:] = cv2.blendLinear(picture[seen], part, share, 1 - share)
+
+    def stamp(self, sprite: Sprite, rect: Rect, ink: Canvas | None = None) -> None:
+        """Puts a glyph in the middle of `rect`, as large as fits."""
+        if not self.shows(rect) or not sprite.size:
+            return
+        scale = min(rect.height / sprite.shape[0], rect.width / sprite.shape[1])
+        size = max(round(sprite.shape[1] * scale), 1), max(round(sprite.shape[0] * scale), 1)
+        small = np.asarray(cv2.resize(np.ascontiguousarray(sprite), size, interpolation=cv2.INTER_AREA), "B")
+        x, y = (rect.left + rect.right - size[0]) / 2, (rect.top + rect.bottom - size[1]) / 2
+        if small.ndim == 3:
+            self.paste(x, y, np.ascontiguousarray(small[..., :3]), small[..., 3])
+        else:
+            ink = ink_on(self.dice, self.colour_at(rect)) if ink is None else ink
+            self.paste(x, y, np.full((*small.shape, 3), ink, np.uint8), small)
+
+    def words(self, rect: Rect, ink: Canvas | None = None, prose: str | None = None) -> None:
+        """A line of text as high as `rect`."""
+        if self.shows(rect):
+            line = written(self.glyphs.text_font(self.dice), prose or self.dice.choice(PROSE))
+            length = min(round(len(line) * rect.width / rect.height) + 1, line.shape[1])
+            start = self.dice.randint(0, line.shape[1] - length)
+            self.stamp(line[:, start : start + length], rect, ink)
+
+    def icon(self, rect: Rect) -> None:
+        kind = self.dice.choice(("flag", "mine", "face", "face", "clock", "arrow", "picture", "crossed"))
+        self.stamp(self.glyphs.draw(self.dice, kind), rect)
+
+    def bevel(self, rect: Rect, depth: float, raised: bool) -> None:
+        """Light and shade just outside `rect`."""
+        ground, outer = self.colour_at(rect.grown(depth).beside(1, 1, -1)), rect.grown(depth)
+        for side in range(4):
+            light = self.dice.uniform(50, 65) * (1 if (side < 2) == raised else -1)
+            self.fill(outer.beside(side, depth, -depth), np.clip(ground + light, 0, 255))
+
+    def box(self, rect: Rect, colour: Canvas, line: float) -> None:
+        """A filled box that may be outlined, bevelled or shadowed, by about `line` pixels."""
+        way, line = self.dice.random(), max(line, 1)
+        if way < 0.35:
+            self.fill(
+                rect.grown(line), self.dice.choice((any_colour(self.dice), shade_of(self.dice, colour)))
+            )
+        elif way < 0.55:
+            self.fill(rect.grown(line), colour)
+            self.bevel(rect, line, self.dice.random() < 0.6)
+        elif way < 0.65:
+            for step in (1, 2, 3):
+                self.fill(rect.grown(step * line), np.zeros(3, np.float32), 0.08)
+        self.fill(rect, colour)
+
+    def widget(self, rect: Rect) -> None:
+        """A button, a display, an icon or a label."""
+        if not self.shows(rect):
+            return
+        dice, way = self.dice, self.dice.random()
+        inner = rect.grown(-rect.height * dice.uniform(0.08, 0.28))
+        if way < 0.55:
+            self.box(rect, any_colour(dice) * (0.1 if way < 0.15 else 1), rect.height / 16)
+        if rect.width < 1.4 * rect.height:
+            self.icon(inner)
+        else:
+            self.words(inner, prose=PROSE[2] if way < 0.2 else PROSE[1])
+
+    def widgets(self, rect: Rect, height: float) -> None:
+        """A row of them across a wide `rect`, or a column down a tall one."""
+        dice, gap = self.dice, height * between(self.dice, 0.05, 3)
+        if rect.height > max(rect.width, 2 * height):
+            for top in np.arange(rect.top, rect.bottom - height, height + gap)[
+                : dice.randint(1, 12)
+            ].tolist():
+                self.widget(Rect.at(rect.left, top, rect.width, height))
+            return
+        widths = [
+            height * dice.choice((1, 1, 1.8, 2.5, 4, 6)) for _ in range(dice.choice((1, 2, 3, 3, 3, 5, 9)))
+        ]
+        while widths and sum(widths) > rect.width:
+            widths.pop()
+        spare = rect.width - sum(widths)
+        gap = spare / max(len(widths) - 1, 1) if dice.random() < 0.5 else min(gap, spare / (len(widths) + 1))
+        x = rect.left + (spare - gap * (len(widths) - 1)) * dice.choice((0, 0.5, 0.5))
+        for width in widths:
+            self.widget(Rect.at(x, (rect.top + rect.bottom - height) / 2, width, height))
+            x += width + gap

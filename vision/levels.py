@@ -1,0 +1,15 @@
+"""The sizes that most games offer."""
+
+from __future__ import annotations
+
+_TOTALS = {(8, 8): 10, (9, 9): 10, (8, 10): 10, (16, 16): 40, (14, 18): 40, (16, 30): 99, (20, 24): 99}
+
+
+def usual_total(shape: tuple[int, ...]) -> int | None:
+    """The mines on a board of this size, either way up, if the size is a usual one."""
+    return _TOTALS.get((min(shape), max(shape)))
+
+
+def is_usual(shape: tuple[int, ...]) -> bool:
+    """Whether a board of this size is square, or one of the usual levels."""
+    return shape[0] == shape[1] or usual_total(shape) is not None
