@@ -17,7 +17,13 @@ MARKED = {
         "vision/test_learning.py",
         "vision/test_reader.py",
     ],
-    "slow": ["bot/play", "vision/test_built_in_skins.py", "vision/test_counter.py", "vision/test_message.py"],
+    "slow": [
+        "bot/play",
+        "bot/test_dry_run.py",
+        "vision/test_built_in_skins.py",
+        "vision/test_counter.py",
+        "vision/test_message.py",
+    ],
 }
 """The folders and files under tests/ whose tests all have a marker. Any other test can be given one too."""
 

@@ -12,10 +12,13 @@ import multiprocessing
 import os
 import queue
 import signal
+import sys
 import threading
 from multiprocessing.connection import Connection
 
+from bot.desktop.current import open_tk
 from bot.desktop.own import OWN_WINDOW
+from bot.errors import load_failure
 from bot.gui.messages import Answer, Done, Halt, Job, Options, WindowAt
 
 GRACE = 2.0
@@ -85,6 +88,8 @@ def _serve(pipe: Connection, lists_games: bool) -> None:
     try:
         from bot.gui.jobs import Jobs  # on Windows, a DLL that loads while a thread reads a pipe can hang
 
+        if sys.platform == "darwin":
+            open_tk()  # Tk crashes if AppKit has made the application before it.
         work = Jobs(pipe.send, answers)
         threading.Thread(target=listen, daemon=True).start()
         if lists_games:
@@ -95,5 +100,5 @@ def _serve(pipe: Connection, lists_games: bool) -> None:
     except (KeyboardInterrupt, ConnectionError):
         pass
     except ImportError as error:
-        pipe.send(Done(f"A library does not load: {error}. `minesweeper-bot doctor` tells more."))
+        pipe.send(Done(load_failure(error)))
     os._exit(0)

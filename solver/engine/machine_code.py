@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import os
+import sys
 import sysconfig
 from collections.abc import Callable
 from functools import cache
@@ -16,8 +17,10 @@ from platformdirs import user_cache_path
 ENTRY = "kernel"
 """The name of the one function that a kernel's code exports."""
 
-_ENGINES: list[Any] = []  # each owns the memory of a kernel
+_ENGINES: list[Any] = []  # Each owns the memory of a kernel.
 _CHECKSUM = hashlib.sha256().digest_size
+# One Python for macOS runs on two kinds of processor.
+_PLATFORM = f"macos-{os.uname().machine}" if sys.platform == "darwin" else sysconfig.get_platform()
 
 
 def read(function: Callable[..., Any]) -> bytes | None:
@@ -57,13 +60,13 @@ def target_machine() -> Any:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     target = llvm.Target.from_triple(llvm.get_process_triple())
-    relocation = "static" if target.name.startswith("x86") else "default"  # as Numba chooses it
+    relocation = "static" if target.name.startswith("x86") else "default"  # Numba chooses the same.
     return target.create_target_machine(opt=3, reloc=relocation, codemodel="jitdefault", jit=True)
 
 
 def _paths(function: Callable[..., Any]) -> list[Path]:
     folder = Path(function.__globals__["__file__"]).parent
-    name = f"{function.__name__}-{_version(folder)}-{sysconfig.get_platform()}.kernel"
+    name = f"{function.__name__}-{_version(folder)}-{_PLATFORM}.kernel"
     if chosen := os.environ.get("NUMBA_CACHE_DIR"):
         return [Path(chosen, name)]
     return [folder / "__pycache__" / name, user_cache_path("minesweeper-bot", appauthor=False) / name]

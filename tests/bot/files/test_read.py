@@ -199,6 +199,7 @@ def test_escape_codes_in_a_users_text_do_not_reach_the_terminal(run):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it limits the address space")
+@pytest.mark.slow
 def test_a_picture_too_large_for_the_memory_does_not_stop_the_next():
     save_picture("huge.png", np.zeros((9000, 11000, 3), np.uint8))
     code = (
