@@ -52,7 +52,7 @@ def hint(advice: Advice, depth: Depth, pointed_at: Position | None = None) -> Hi
             f"The flag in the purple ring is wrong. {reason.short}",
             f"A flag is wrong. {reason.text}",
         )
-        shown = Hint(advice if shows_all else bare, reason.cells, line, text)
+        shown = Hint(replace(advice, move=None) if shows_all else bare, reason.cells, line, text)
     elif shows_all:
         reason = explain(advice)
         shown = Hint(advice, reason.cells, reason.short, reason.text)
