@@ -11,6 +11,7 @@ from bot.assist.dry_run import DryRun
 from bot.assist.overlay import Overlay, SideWindow
 from bot.desktop import open_desktop
 from bot.desktop.hint_key import hint_key
+from bot.desktop.signals import handling_signals
 from bot.errors import NoOverlay
 from bot.events import Listener, Said
 from bot.ports import Desktop
@@ -23,6 +24,7 @@ def open_coach(
     settings: Settings, tell: Listener, ask: bool, side_window: bool, record: Path | None
 ) -> Iterator[DryRun]:
     with contextlib.ExitStack() as stack:
+        stack.enter_context(handling_signals())
         desktop = stack.enter_context(open_desktop())
         view, caption = _open_view(desktop, side_window, tell)
         stack.callback(view.close)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bot.desktop.signals import unbroken
 from bot.events import Event, Found, Listener, Result, Said, Saw
 from bot.record.recorder import Recorder
 from bot.review.kept import keep
@@ -73,6 +74,7 @@ class Scorekeeper:
             self._record(self._recorder, first=len(sheet.boards) == 2)
             self._recorder.position(sheet.boards[-1], pointer, time)
 
+    @unbroken()  # Ctrl+C in here would lose the game, or leave a half-started thread for the exit to wait on
     def end(
         self,
         result: Result,

@@ -6,7 +6,7 @@ import threading
 
 import numpy as np
 
-SAFE, MINE, CYAN = (80, 235, 40), (70, 70, 255), (255, 240, 0)
+SAFE, MINE, CYAN, FRAME = (80, 235, 40), (70, 70, 255), (255, 240, 0), (255, 119, 0)
 
 
 class Suggestions:

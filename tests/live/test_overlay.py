@@ -8,7 +8,7 @@ import numpy as np
 from solver.game import count_around
 from tests.live.desk import wait_for
 from tests.live.games import SgtMines
-from tests.live.overlay import CYAN, MINE, SAFE, Suggestions, has_marks, marked
+from tests.live.overlay import CYAN, FRAME, MINE, SAFE, Suggestions, has_marks, marked
 from tests.needs import program
 
 SHAPE = (16, 16)
@@ -125,7 +125,10 @@ def test_a_scripted_game_goes_through_the_dry_run_to_its_grades(desk):
     log = desk.folder / "games/game-001/log.jsonl"
     wait_for(lambda: '"end"' in log.read_text(), "the end of the game")
     suggestions.bot.send_signal(signal.SIGINT)
-    assert "Lost, and the fatal click was not forced" in suggestions.bot.stderr.read()
+    assert suggestions.bot.wait(60) == 130
+    messages = suggestions.bot.stderr.read()
+    assert "That guess was needless" in messages
+    assert "Lost, and the fatal click was not forced" in messages
 
     (review,) = desk.bot("review", desk.folder / "games")
     assert [(move["cell"], move["grade"]) for move in review["moves"]] == [
@@ -142,10 +145,12 @@ def test_hints_are_asked_for_by_key_and_by_button_while_the_game_keeps_the_focus
     assert not has_marks(desk.screenshot())
     rows, columns = np.nonzero((desk.screenshot() == CYAN).all(axis=2))  # the button
     desk.xdotool("mousemove", columns[0] + 5, rows[0] + 5, "click", 1)
-    x, y = game.centre(advice["move"]["cell"])
-    wait_for(lambda: (desk.screenshot()[y, x - 14 : x] == CYAN).all(axis=1).any(), "the ring")
+    wait_for(lambda: (desk.screenshot() == FRAME).all(axis=2).any(), "the frames round the numbers")
     assert not has_marks(desk.screenshot())
     assert desk.xdotool("getactivewindow").strip() == game.window
+    desk.xdotool("key", "F8")  # the pattern
+    desk.settle()
+    assert not has_marks(desk.screenshot())
     desk.xdotool("key", "F8")
     wait_for(lambda: on_screen(desk, game, advice), "all the marks")
     game.click(advice["move"]["cell"])
