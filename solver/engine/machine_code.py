@@ -38,7 +38,10 @@ def write(function: Callable[..., Any], code: bytes) -> None:
     for path in _paths(function):
         with contextlib.suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(hashlib.sha256(code).digest() + code)
+            # Another process may be reading or writing the same kernel.
+            with (draft := path.with_suffix(f".{os.getpid()}")).open("wb") as file:
+                file.write(hashlib.sha256(code).digest() + code)
+            draft.replace(path)
             return
 
 

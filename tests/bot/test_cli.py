@@ -125,6 +125,7 @@ def test_wrong_usage_exits_with_2(words):
 
 
 @needs_x11
+@pytest.mark.slow
 def test_with_no_display_the_demo_saves_an_animation(tmp_path):
     done = run("demo", "--json", cwd=tmp_path)
     assert (done.returncode, json.loads(done.stdout)["result"]) == (0, "won")

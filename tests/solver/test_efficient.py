@@ -24,6 +24,7 @@ def test_a_style_changes_no_guess(strategy, style):
             assert play_by_clicks(strategy, style, layout, click)[0] == player.play(layout, click)
 
 
+@pytest.mark.slow
 def test_expert_games_take_far_fewer_clicks_than_their_3bv():
     efficiencies = []
     for layout, click in deals("expert", 100):
