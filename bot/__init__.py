@@ -28,7 +28,7 @@ __all__ = [
     "follow",
 ]
 
-# These are imported on first use, so that `--help` loads neither OpenCV nor Numba.
+# These are imported on first use, so that `--help` does not load OpenCV.
 _HOMES = {
     **dict.fromkeys(("Clicked", "Event", "Found", "Outcome", "Result", "Said", "Saw", "Stop"), "events"),
     "GameView": "watch.view",

@@ -46,7 +46,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         if not callable(self.strategy) and self.strategy != Settings.strategy:
-            from solver.guess.strategies import STRATEGIES  # it loads Numba
+            from solver.guess.strategies import STRATEGIES  # The first click is spared its import.
 
             if self.strategy not in STRATEGIES:
                 raise UsageError(

@@ -9,7 +9,7 @@ from bot.play.gestures import Gestures
 from bot.watch.masks import COVERED, FLAG, mask_of
 from bot.watch.proofs import Proofs
 from bot.watch.view import View
-from solver.game import block
+from solver.board import block
 
 if TYPE_CHECKING:
     from solver.efficient.planner import Click as Plan
@@ -34,7 +34,7 @@ class EfficientStyle:
         return flags or [Click(Kind.CHORD, plan.cell, expects)]
 
     def _plan(self, view: View) -> Plan | None:
-        from solver.efficient.planner import efficient_click  # It loads Numba.
+        from solver.efficient.planner import efficient_click  # The first click is spared its import.
 
         gestures, proofs = self._gestures, view.proofs
         plan = self._chord if view.position == self._position else None

@@ -105,11 +105,11 @@ class Flags:
         corner = view.grid.box
         if self._mode_button is None:
             message, box = view.surroundings.message(view.odd)
-            if not message.flag_modes:
+            if not (buttons := message.flag_modes(or_mine=gestures.may_hide_its_flags)):
                 gestures.flag_mode_on = False
                 gestures.flag_failed(certain=True)
                 return []
-            self._mode_button = message.flag_modes[0].shifted(box.x - corner.x, box.y - corner.y).middle
+            self._mode_button = buttons[0].shifted(box.x - corner.x, box.y - corner.y).middle
         pixel = corner.x + self._mode_button[0], corner.y + self._mode_button[1]
         switch = not gestures.flag_mode_on
         return Step(Tap([pixel], view.window), CALM, sent=lambda: setattr(gestures, "flag_mode_on", switch))

@@ -9,8 +9,7 @@ from bot.settings import Settings
 from bot.watch.advisor import Advisor
 from bot.watch.masks import FLAG, MINE, UNKNOWN_NUMBER, Mask
 from bot.watch.view import Phase, View
-from solver.board import Position
-from solver.game import count_around
+from solver.board import Position, count_around
 from solver.three_bv import three_bv
 
 

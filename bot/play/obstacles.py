@@ -34,7 +34,8 @@ class Obstacles:
         """Clicks away the menu or the selection that a flag gesture has brought up in place of a flag."""
         pending = self._game.pending
         in_the_way = view.phase is Phase.HIDDEN and view.place not in (Place.VEILED, Place.MOVED)
-        if pending.moves.trying_a_flag and in_the_way and view.odd_for > CALM:
+        is_due = view.odd_for > CALM and (not pending.has_met_a_menu or pending.moves.idle_for > SILENCE)
+        if pending.moves.trying_a_flag and in_the_way and is_due:
             return harmless_tap(view, sent=pending.menu_came_up, patience=CALM)
         return None
 
@@ -129,8 +130,11 @@ class Obstacles:
         self._scrolled = axis, notches, view.position
         side = (("top", "bottom"), ("left", "right"))[axis][notches > 0]
 
+        advisor = self._game.advisor
+
         def cut_off() -> None:
-            if self._game.view.phase is Phase.PLAYING:
+            advisor.forget()
+            if self._game.view.phase is Phase.PLAYING and not advisor.map.close(side):
                 advice = "Bring all of it into view: in a browser, zoom out with Ctrl and the minus key."
                 raise Stopped(Stop.CUT_OFF, f"It goes on at the {side}, and scrolling does nothing. {advice}")
 

@@ -77,7 +77,7 @@ class Opening:
     def _choose(self, view: View) -> Position:
         settings, advice = self._game.settings, view.advice
         if settings.moves:
-            from solver.reasons import simplest_move  # It loads Numba.
+            from solver.reasons import simplest_move  # The first click is spared its import.
 
             advice = simplest_move(advice)
         cell = self._own_choice(advice) if callable(settings.strategy) else _advised(advice, view)

@@ -90,7 +90,7 @@ class Pending:
             retried = any(self._tries[sent.click.cell] > 1 for sent in answered)
             if retried and gestures.lag is None and gestures.hold:
                 gestures.learn(hold=gestures.hold)
-            elif retried and self.moves.silent:
+            elif self.moves.silent and gestures.lag is not None:
                 gestures.dropped(again=False)
             gestures.landed(len(answered), max(view.changed_at - answered[-1].at, 0))
             # A cell beside a blank may have been opened by an earlier click, and its own be still to come.
@@ -107,6 +107,10 @@ class Pending:
             gestures.dropped(again)
         for sent in overdue:
             self._missed(sent, view)
+
+    @property
+    def has_met_a_menu(self) -> bool:
+        return any(sent.heard for sent in self._sent)
 
     def menu_came_up(self) -> None:
         """A menu shows that the game has heard the flag gesture, so its answer is not long in coming."""

@@ -86,7 +86,7 @@ class Advisor:
         if self._proofs is None or not np.array_equal(cells, self._proofs.board.cells):
             self.map.note(cells)
             advice = _away_from_the_top_left(self._advise(Board(self.map.whole(cells))))
-            self._proofs = Proofs(self.map.cropped(advice, cells), self.map.work_elsewhere(advice))
+            self._proofs = self.map.in_view_of(advice, cells)
         return self._proofs
 
     def _set(self, total: int | None, source: Source, counted: int | None = None) -> None:

@@ -25,6 +25,7 @@ from bot.watch.masks import (
     spread,
 )
 from solver.board import Board
+from solver.rules import obeys_rules
 
 
 class Belief:
@@ -67,7 +68,7 @@ class Belief:
         blanks = (cells == 0) & (self.cells != 0) & ~trusted
         self.doubted = _doubtful(cells, blanks, proven) if blanks.any() else blanks
         cells[self.doubted] = COVERED
-        self.impossible = not np.array_equal(cells, self.cells) and not _obeys_rules(self._whole(cells))
+        self.impossible = not np.array_equal(cells, self.cells) and not obeys_rules(Board(self._whole(cells)))
         if not self.impossible:
             self.cells = cells
 
@@ -92,12 +93,6 @@ class Belief:
             if (border <= UNKNOWN_NUMBER).sum() > (border == COVERED).sum():  # or else it is a plain window
                 trusted |= patch
         return trusted
-
-
-def _obeys_rules(cells: Cells) -> bool:
-    from solver.rules import obeys_rules  # it loads Numba
-
-    return obeys_rules(Board(cells))
 
 
 def _doubtful(cells: Cells, blanks: Mask, proven: Mask) -> Mask:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
@@ -12,10 +13,11 @@ from numpy.typing import NDArray
 from bot.events import Found, Listener, Saw, Stop, Stopped
 from bot.ports import Desktop, Point, Window
 from bot.watch.clock import FrameClock
-from bot.watch.masks import Mask
+from bot.watch.masks import COVERED, Cells, Mask
+from bot.watch.scrolled import read_scrolled
 from bot.watch.search import Sighting
 from solver.board import Position, positions
-from vision import BoardReader, Grid, Reading
+from vision import BoardReader, Grid, Reading, Skin
 from vision.grid import Box, Picture
 
 LEAST_MARGIN = 4
@@ -116,6 +118,18 @@ class Camera:
         """Of more than the board, such as its window. No cell is ever read from it."""
         return self._desktop.screen.grab(box)
 
+    def find_scrolled(self, view: Box, believed: Cells, skins: Sequence[Skin]) -> Sighting | None:
+        """The board within `view`, a part of the screen in which its cells have been seen."""
+        window, grid = self.frame.window, self.frame.reading.grid
+        box = self._desktop.pixels(window)
+        cell = grid.cell_box((positions(believed == 1) or positions(believed == COVERED) or [(0, 0)])[0])
+        picture, size = self.picture_of(box), grid.cell_size
+        view = view.within(box).shifted(-box.x, -box.y)
+        reading = (
+            read_scrolled(picture, view, self._in_place[cell.slices], size, skins) if view.area else None
+        )
+        return Sighting(picture, box, reading, window, Box.of(picture)) if reading else None
+
     @property
     def still_for(self) -> float:
         """Seconds for which the picture has stood. A glint that never ends counts as still after a while."""
@@ -144,6 +158,20 @@ class Camera:
             return False
         darker, same = _dimming(now[::5, ::5], then[::5, ::5])
         return darker > 2 * same
+
+    def only_tinted(self, cells: Mask) -> Mask:
+        """Those of these cells that show what they did in play, but in other light."""
+        same, grid = np.zeros_like(cells), self.frame.reading.grid
+        for cell in positions(cells):
+            now, then = (
+                each[grid.cell_box(cell).slices][..., 1] for each in (self.frame.picture, self._in_place)
+            )
+            same[cell] = (
+                now.size
+                and then.std() > 8
+                and cv2.matchTemplate(now, then, cv2.TM_CCOEFF_NORMED)[0, 0] > 0.95
+            )
+        return same
 
     def dialog(self) -> Window | None:
         """The game's own dialog, if one has the focus."""

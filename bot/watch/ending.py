@@ -31,8 +31,7 @@ from bot.watch.masks import (
 from bot.watch.moves import Moves
 from bot.watch.proofs import Progress, Proofs
 from bot.watch.view import Phase
-from solver.board import Position, State, cell_name, positions
-from solver.game import count_around
+from solver.board import Position, State, cell_name, count_around, positions
 
 SCATTERED = 4
 """Mines in an unknown look lie in at least so many patches. A window or an opening is one."""
@@ -74,8 +73,8 @@ class Signs:
     @cached_property
     def progress(self) -> Progress:
         moves, left = self.moves, self.proofs.left
-        if not moves.by_bot:  # A person may have clicked any cell that is out of sight.
-            return self.proofs.progress(left & (self.odd | (self.place is Place.VEILED)))
+        if not moves.by_bot:  # A person may have clicked any cell that is not seen covered.
+            return self.proofs.progress(left & (~self.covered | (self.place is Place.VEILED)))
         # A click that is seen to have done nothing has not ended the game, unless the page is frozen.
         landed = self.place is Place.VEILED or not (moves.opening & left & self.covered).any()
         return self.proofs.progress(moves.opening & landed, moves.unanswered)
@@ -186,7 +185,7 @@ def _lost(signs: Signs) -> Verdict | None:
 
 def _won(signs: Signs) -> Verdict | None:
     moves, progress, board, seen = signs.moves, signs.progress, signs.proofs.board, signs.seen
-    if (signs.mines & moves.clicked).any() or signs.proofs.elsewhere:
+    if (signs.mines & moves.clicked).any() or not signs.proofs.is_all_that_is_left:
         return None
     if (board.cells == MINE).any():  # Many games let a person click on after they have lost.
         return ALL_OPEN if progress and signs.said is State.WON else None

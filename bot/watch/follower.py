@@ -6,9 +6,10 @@ follower waits, looks for the board elsewhere in its window, or in the end goes 
 
 from __future__ import annotations
 
+import contextlib
+from dataclasses import replace
 from functools import cache
 
-import cv2
 import numpy as np
 
 from bot.events import Listener
@@ -41,7 +42,7 @@ from bot.watch.masks import (
 from bot.watch.moves import Moves
 from bot.watch.proofs import Progress
 from bot.watch.search import Search, Sighting
-from bot.watch.surroundings import Surroundings
+from bot.watch.surroundings import Surroundings, differs
 from bot.watch.view import Phase, View
 from solver.board import Board, Position, State, positions
 from vision import BoardReader, NoBoard
@@ -50,6 +51,8 @@ SMALL = 0.3
 """The share of a board that something small hides, at the most."""
 FIRST_REVEAL = 15.0
 """Seconds for which a game may keep its first cell pressed, while it deals a board that needs no guess."""
+SAME_TILE = 20
+"""The most by which the colours of two open tiles differ."""
 IMPOSSIBLE = "The numbers on the board break the rules."
 SETTLING = Verdict(Phase.SETTLING, "The picture is changing.")
 REPLACED = Verdict(Phase.REPLACED, "A new game is on the screen.")
@@ -75,7 +78,7 @@ class Follower:
         )
         self.learner: Learner = teacher.learner if teacher else Learner(reading.skin, settings.skins)
         self.confirmed: bool = reading.confirmed or bool(teacher and teacher.confirmed)
-        self.map = BoardMap(reading.grid.shape, reading.open_sides)
+        self.map = BoardMap(sighting.grid, reading.open_sides)
         self.advisor = Advisor(self.map, self.learner.habits, settings, tell)
         self.counter = MineCounter(sighting, self.advisor)
         self._ending = (
@@ -136,7 +139,8 @@ class Follower:
             self._expected_at = self._clock.now
         elif place is Place.IN_VIEW and self._odd_for > LASTING:
             self._go_on_round_a_few(signs)
-        lost_track = shifted or place is Place.MOVED or (odd & (belief.opened | ~signs.mines)).any()
+        lost_track = shifted or place is Place.MOVED or (odd.any() and self._numbers_have_left)
+        lost_track |= bool(odd.any() and not numbers(belief.cells).any() and self._odd_for > CALM)
         if (self._ending or lost_track) and (found := self._search_again(place)):
             verdict = found
         return self._view(verdict, signs if camera is self.camera else None, obscured)
@@ -192,28 +196,31 @@ class Follower:
         if moves.flagged.any():
             late = moves.flagged & self.advisor.proofs(belief.cells).mines & (belief.cells == COVERED)
             for cell in positions((moves.flagging | late) & ~belief.opened):
-                self._own_flags[cell] = self._shows_own_flag(cell, moves)
-            seen[moves.flagging & (strange(seen) | (seen == MINE))] = UNREADABLE
-            seen[self._own_flags & ~numbers(seen) & (seen != QUESTION)] = FLAG
+                if not self._is_plain(cell):
+                    at_rest = min(self._still_for, moves.idle_for) > CALM and moves.pointer_on != cell
+                    self._own_flags[cell] |= at_rest
+                    seen[cell] = UNREADABLE
+                else:
+                    self._own_flags[cell] = False
+            self.learner.remember(self.camera, self._own_flags & late, FLAG)
         self._own_flags &= moves.flagged
+        seen[self._own_flags] = FLAG
         for lit in (moves.pointer_on, moves.last_clicked):
             if lit and belief.cells[lit] < UNKNOWN_NUMBER:
                 seen[lit] = belief.cells[lit]
         return seen
 
-    def _shows_own_flag(self, cell: Position, moves: Moves) -> bool:
-        """Whether the flag gesture has given the cell a look that the reader does not take for a flag."""
+    def _is_plain(self, cell: Position) -> bool:
+        """Whether a flagged cell is what it reads as. Some flags pass for a cover, or for a 1."""
         frame, first = self.camera.frame, self.camera.first
-        meaning, was_covered = frame.reading.board.cells[cell], first.reading.board.cells[cell] == COVERED
-        changed = (
-            cv2.absdiff(frame.cell_picture(cell), first.cell_picture(cell)).max(axis=2) > 40
-        ).mean() > 0.1
-        if meaning in (FLAG, QUESTION) or 0 < meaning < UNKNOWN_NUMBER:
-            return False
-        if meaning == COVERED and not (changed and was_covered):
-            return False
-        at_rest = min(self._still_for, moves.idle_for) > CALM and moves.pointer_on != cell
-        return bool(self._own_flags[cell] or (at_rest and (meaning != 0 or self.belief.doubted[cell])))
+        meaning, picture = frame.reading.board.cells[cell], frame.cell_picture(cell)
+        if meaning == COVERED and first.reading.board.cells[cell] == COVERED:
+            return bool(differs(picture, first.cell_picture(cell)).mean() < 0.1)
+        if meaning >= UNKNOWN_NUMBER:
+            return meaning in (COVERED, FLAG, QUESTION)
+        opened = [cell, *positions(self.belief.cells < UNKNOWN_NUMBER)[:40]]
+        own, *others = (np.median(frame.cell_picture(each), axis=(0, 1)) for each in opened)
+        return any(np.abs(own - other).max() < SAME_TILE for other in others)
 
     def _odd_cells(self, seen: Cells, moves: Moves) -> Mask:
         belief = self.belief
@@ -250,7 +257,6 @@ class Follower:
             opened = usable & (seen == UNREADABLE) & (belief.cells == UNREADABLE) & survived
             belief.overrule(opened, UNKNOWN_NUMBER)
             self.learner.remember(camera, opened, UNKNOWN_NUMBER)
-            self.learner.remember(camera, self._own_flags & self.advisor.proofs(belief.cells).mines, FLAG)
         if still_for > SETTLED and belief.steady:
             self.learner.remember_board(camera, belief.cells, usable)
         running = (belief.cells < UNKNOWN_NUMBER).any()
@@ -370,6 +376,12 @@ class Follower:
 
     # The grid
 
+    @property
+    def _numbers_have_left(self) -> bool:
+        believed = numbers(self.belief.cells)
+        stayed = believed & (self.camera.frame.reading.board.cells == self.belief.cells)
+        return bool(2 * stayed.sum() < believed.sum())
+
     def _search_again(self, place: Place) -> Verdict | None:
         """Looks for the board elsewhere in its window. It may be this game still, or the next."""
         camera, since = self.camera, self._clock.now - self._searched_at
@@ -381,42 +393,53 @@ class Follower:
             return REPLACED if self._ending else None
         if place not in (Place.IN_VIEW, Place.MOVED):
             return None
-        try:
-            sighting = self._search.find(self.learner.skins(camera), window)
-        except NoBoard:
-            return None
-        if self._is_another_game(sighting):
-            return REPLACED if self._ending or camera.still_for > CALM else None
-        reading, believed, seen = sighting.reading, self.belief.cells, camera.frame.reading.board.cells
+        skins = self.learner.skins(camera)
+        with contextlib.suppress(NoBoard):
+            sighting = self._search.find(skins, window)
+            if self._is_another_game(sighting):
+                return REPLACED if self._ending or camera.still_for > CALM else None
+            if self._has_moved_to(sighting, place):
+                return self._ending or SETTLING
+        is_scrolled = self.map.is_larger_than_view and place is Place.IN_VIEW and came_to_rest
+        if is_scrolled and (found := camera.find_scrolled(self.map.view_box, self.belief.cells, skins)):
+            return (self._ending or SETTLING) if self._has_moved_to(found, place) else None
+        return None
+
+    def _has_moved_to(self, sighting: Sighting, place: Place) -> bool:
+        """Turns to the board, if it is this game's and lies elsewhere than it did."""
+        camera, reading, believed = self.camera, sighting.reading, self.belief.cells
         # The numbers tell whether the board has moved. While there are none, the search must.
-        in_place = (numbers(believed) & (seen == believed)).sum() > numbers(believed).sum() / 2
-        is_same = self.lies_at(sighting) and reading.open_sides == camera.frame.reading.open_sides
-        if place is Place.IN_VIEW and is_same and (in_place or not reading.open_sides):
+        in_place, is_larger = (
+            numbers(believed).any() and not self._numbers_have_left,
+            self.map.is_larger_than_view,
+        )
+        if place is Place.IN_VIEW and self.lies_at(sighting) and (in_place or not is_larger):
             camera.note_in_place()
-            return None
+            return False
         is_elsewhere = not in_place or place is Place.MOVED or camera.rim_changed
-        is_part = reading.open_sides or reading.grid.shape == believed.shape or self.map.is_larger_than_view
+        is_part = reading.open_sides or reading.grid.shape == believed.shape or is_larger
         if (sighting.is_hidden and not self._ending) or not (is_elsewhere and is_part):
-            return None
-        if not self.map.move_to(reading.board.cells, reading.open_sides):
-            return None
-        self._turn_to(sighting)
-        self.surroundings.follow(self.camera)
-        return self._ending or SETTLING
+            return False
+        if placed := self.map.move_to(sighting.grid, reading.board.cells, reading.open_sides):
+            self._turn_to(replace(sighting, reading=replace(reading, open_sides=self.map.sides_open_in_view)))
+            self.surroundings.follow(self.camera)
+        return placed
 
     def _is_another_game(self, sighting: Sighting) -> bool:
         reading, believed = sighting.reading, self.belief.cells
         if sighting.is_hidden or sighting.is_over:
             return False
         uncovered = self._uncovered | self.belief.opened
+        if self.map.is_larger_than_view:
+            return sighting.is_untouched and bool(
+                self._ending or (self.lies_at(sighting) and self._odd_for > LASTING)
+            )
         if reading.grid.shape == believed.shape and not reading.open_sides:
             covered_again = (uncovered & reading.board.covered).sum()
             return bool(
                 covered_again > min(FEW_CELLS, uncovered.sum() // 2) or (self._ending and not uncovered.any())
             )
         # The covered part that a message leaves in view can pass for a smaller new game.
-        if (numbers(believed) & (self.camera.frame.reading.board.cells == believed)).sum() > FEW_CELLS:
+        if numbers(believed).any() and not self._numbers_have_left:
             return False
-        if reading.open_sides:
-            return bool(self._ending and sighting.is_untouched)
-        return not self.map.open_sides and bool(self._ending or sighting.is_untouched or not uncovered.any())
+        return bool(self._ending or not uncovered.any() or (sighting.is_untouched and not reading.open_sides))

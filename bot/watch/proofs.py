@@ -9,8 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from bot.watch.masks import MINE, UNKNOWN_NUMBER, Mask, beside, mask_of, spread
-from solver.board import Board, Position, Source
-from solver.game import count_around
+from solver.board import Board, Position, Source, count_around
 from solver.moves import Advice
 
 LAST_OPENING = 0.4
@@ -36,6 +35,8 @@ class Proofs:
     advice: Advice
     elsewhere: Position | None = None
     """A cell out of view at which there is work to do."""
+    is_all_that_is_left: bool = True
+    """Whether every cell out of view is open or a proven mine."""
 
     @property
     def board(self) -> Board:
@@ -66,7 +67,7 @@ class Proofs:
 
     def progress(self, clicked: Mask, clicks: int = 0) -> Progress:
         """`clicked` are the cells that so many unanswered `clicks` are to open."""
-        if self.elsewhere:
+        if not self.is_all_that_is_left:
             return Progress.UNFINISHED
         if not self.left.any():
             return Progress.CLEARED

@@ -10,9 +10,10 @@ from bot.watch.camera import Camera
 from bot.watch.masks import MINE, Mask, beside, strange
 from solver.board import positions
 from vision.grid import Box, Picture
-from vision.panel import Counter, Message, Panel, face_area, find_face, total_by_flag
+from vision.panel import Counter, Message, Panel, counters_near, face_area, find_face, total_by_flag
 
-OTHER_COLOUR = 60
+CLOCK_DIGITS = 36
+OTHER_COLOUR = 40
 OTHER_FACE = 0.02
 """The share of a face's pixels that take another colour when it puts on sunglasses, at the least."""
 
@@ -64,14 +65,19 @@ class Surroundings:
         picture, grid = self._camera.picture_of(box), frame.grid_on_screen.shifted(-box.x, -box.y)
         known = not (dialog or all_new) and self._before is not None and self._before.shape == picture.shape
         before, last = self._before if known else None, self._message
-        if last is None or last[1].before is not before or not np.array_equal(picture, last[0]):
+        if last is None or last[1].before is not before or not _is_same(picture, last[0]):
             seen, clean = frame.reading.board.cells, picture.copy()
             in_doubt = (changed & (seen != MINE)) | strange(seen)
-            for cell in [] if dialog else positions(~in_doubt & ~beside(in_doubt)):
+            for cell in (
+                [] if dialog else positions(~beside(in_doubt) & ~in_doubt | self._camera.only_tinted(changed))
+            ):
                 part = clean[grid.cell_box(cell).slices]
                 part[:] = cv2.mean(part)[:3] if part.size else 0  # Each digit would be read as a text.
             panel = Panel(clean, grid, over_the_board=True, window=box.shifted(-box.x, -box.y))
-            last = self._message = picture, Message(panel, before, is_dialog=dialog is not None)
+            last = self._message = (
+                picture,
+                Message(panel, before, is_dialog=dialog is not None, in_browser=frame.window.browser),
+            )
         return last[1], box
 
     def total_moved(self, before: Picture, flagged: Picture, after: Picture, flags: int) -> int | None:
@@ -85,9 +91,10 @@ class Surroundings:
         if not moved.any():
             return None
 
+        box = Box(*cv2.boundingRect(moved.view(np.uint8)))
+
         def counters(picture: Picture) -> list[Counter]:
-            numbers = Panel(picture, grid, window=Box(0, 0, *picture.shape[1::-1])).numbers
-            return [each.counter for each in numbers if moved[each.counter.box.slices].any()]
+            return [each for each in counters_near(picture, grid, box) if moved[each.box.slices].any()]
 
         return total_by_flag(counters(before), counters(flagged), flags)
 
@@ -114,6 +121,14 @@ class Surroundings:
             return None
         reach = round(0.4 * self._camera.frame.reading.grid.pitch)
         return self._camera.picture_of(Box(*middle, 0, 0).grown(reach).within(self._desktop.bounds))
+
+
+def _is_same(one: Picture, other: Picture) -> bool:
+    """Whether at most a clock has ticked."""
+    return (
+        one.shape == other.shape
+        and max(cv2.boundingRect(differs(one, other).view(np.uint8))[2:]) < CLOCK_DIGITS
+    )
 
 
 def differs(one: Picture, other: Picture) -> Mask:

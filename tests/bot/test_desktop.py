@@ -22,6 +22,7 @@ from bot.desktop.pointer import DesktopPointer
 from bot.desktop.screen import DesktopScreen
 from bot.desktop.signals import on_signal
 from bot.desktop.windows import CALLS, Windows
+from bot.desktop.x11 import X11
 from bot.errors import BotError
 from bot.play.session import as_stop
 from bot.ports import Desktop, Gesture, Window
@@ -179,6 +180,16 @@ def test_a_window_needs_no_permission_to_capture():
     services = mock.Mock()
     MacOS(services).prepare_window()
     assert services.mock_calls == []
+
+
+def test_ctrl_c_waits_for_the_end_of_any_request_to_the_x_server():
+    """Xlib would otherwise be left waiting for a reply that nobody reads."""
+    pytest.importorskip("Xlib")
+    system, steps = X11(), []
+    system._top_levels = mock.Mock(at=lambda _: (on_signal(), steps.append("answered")))
+    with pytest.raises(KeyboardInterrupt):
+        system.window_at((0, 0))
+    assert steps == ["answered"]
 
 
 def test_sigterm_is_not_called_ctrl_c():

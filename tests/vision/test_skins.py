@@ -10,7 +10,7 @@ from tests import needs
 from tests.vision.corpus import Sample, comparison_of
 from vision import VisionError, read_board
 from vision.labels import CheckResult
-from vision.skins import Habits, load_skin, load_skins, remove_skin, save_skin, skins_folder
+from vision.skins import Habits, Spot, load_skin, load_skins, remove_skin, save_skin, skins_folder
 
 # Files as released versions wrote them. Never rewrite one: add another for a new format.
 STORED = needs.ROOT / "tests/vision/stored"
@@ -117,6 +117,22 @@ def test_a_stored_skin_of_format_2_reads_its_game():
     skin, sample = load_skin(STORED / "format-2.toml", learned=True), Sample(STORED / "format-1.png")
     assert {len(example.pixels) for example in skin.look.themes[0].examples} == {32 * 32 * 3}
     assert comparison_of(sample.picture, sample.label, [skin]).result == CheckResult.PASS
+
+
+def test_a_stored_skin_of_format_3_keeps_its_habits():
+    skin = load_skin(STORED / "format-3.toml", learned=True)
+    assert (skin.habits.flag, skin.habits.hold, skin.habits.restart.png[:4]) == (
+        "shift+click",
+        0.09,
+        b"\x89PNG",
+    )
+    assert load_skin(save_skin(skin), learned=True) == skin
+
+
+def test_a_restart_stored_by_its_place_still_loads(tmp_path):
+    habits = '[habits]\nrestart = "spot 9 9 4.00 -2.50"\n[look]'
+    (tmp_path / "a.toml").write_text((STORED / "format-2.toml").read_text().replace("[look]", habits, 1))
+    assert load_skin(tmp_path / "a.toml", learned=True).habits.restart == Spot(9, 9, 4, -2.5)
 
 
 def test_damaged_pixels_are_named(tmp_path):

@@ -1,7 +1,7 @@
 """What stands round the board."""
 
 from vision.panel.buttons import face_area, find_face
-from vision.panel.controls import cut_out_control, find_control, menu_controls, texts_in
+from vision.panel.controls import counters_near, cut_out_control, find_control, menu_controls, texts_in
 from vision.panel.counter import Counter, has_red_panel, read_counter, total_from
 from vision.panel.message import Message
 from vision.panel.ocr import Text, load_ocr
@@ -13,6 +13,7 @@ __all__ = [
     "Message",
     "Panel",
     "Text",
+    "counters_near",
     "cut_out_control",
     "face_area",
     "find_control",

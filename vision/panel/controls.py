@@ -7,8 +7,10 @@ import re
 import cv2
 import numpy as np
 
-from vision.grid import Box, Picture
+from vision.grid import Box, Grid, Picture
 from vision.panel import ocr
+from vision.panel.counter import Counter, lit_counters
+from vision.panel.numbers import find_numbers
 from vision.panel.ocr import Text
 from vision.panel.words import captions, pieces, says
 
@@ -52,7 +54,7 @@ def level_captions(texts: list[Text], shape: tuple[int, int] | None = None) -> l
 
 
 def texts_in(picture: Picture) -> list[Text]:
-    return ocr.read_texts(picture, Box(0, 0, *picture.shape[1::-1]), Box(0, 0, 0, 0), on_the_board=True)
+    return ocr.read_texts(picture, Box.of(picture), Box(0, 0, 0, 0), on_the_board=True)
 
 
 def menu_controls(texts: list[Text]) -> list[Box]:
@@ -80,7 +82,9 @@ def cut_out_control(picture: Picture, x: int, y: int) -> bytes | None:
     boxes = [Box(*part[:4]) for part in cv2.connectedComponentsWithStats(marks)[2][1:].tolist()]
     largest = LARGEST_CONTROL
     boxes = [box for box in boxes if box.width <= largest.width and 8 <= box.height <= largest.height]
-    box = max((box for box in boxes if box.grown(4).holds(x, y)), key=lambda box: box.width, default=None)
+    boxes = sorted((box for box in boxes if box.grown(4).holds(x, y)), key=lambda box: box.area)
+    # A button's outline belongs to its caption. A panel round them both does not.
+    box = next((box for box in reversed(boxes) if box.area < 8 * max(boxes[0].area, 300)), None)
     return box and cv2.imencode(".png", picture[box.slices])[1].tobytes()
 
 
@@ -93,6 +97,15 @@ def find_control(picture: Picture, png: bytes) -> list[Box]:
     matches = cv2.matchTemplate(picture, control, cv2.TM_CCOEFF_NORMED) > SAME_PICTURE
     places = cv2.connectedComponentsWithStats(matches.view(np.uint8))[3][1:]
     return [Box(round(x), round(y), width, height) for x, y in places]
+
+
+def counters_near(picture: Picture, grid: Grid, box: Box) -> list[Counter]:
+    """The numbers on the line of this box. It is much quicker than reading the whole panel."""
+    if lit := [counter for counter in lit_counters(picture, grid) if not counter.box.gap_to(box)]:
+        return lit
+    line = Box(box.x - 150, box.y - 16, box.width + 300, box.height + 32).within(Box.of(picture))
+    texts = ocr.read_texts(picture, line, grid.box, on_the_board=True)
+    return [number.counter for number in find_numbers(picture, texts, [])]
 
 
 def _forbidden(texts: list[Text]) -> list[Box]:

@@ -22,6 +22,8 @@ SAME_TEXT = 0.85
 """The correlation of a text with itself once the page is dimmed or the text is lit or selected."""
 CHANGED = 10
 """The least difference in a colour by which a pixel counts as repainted."""
+BROWSER_BARS = 100
+"""The height of the tabs and the address bar, in pixels."""
 KEY_HINT = re.compile(
     r"(?:press|hit)\W+([a-z]|f\d|space|enter)(?:bar)?\b\W*(?:key\W+)?(?:to|for)\b(.*)", re.I
 )
@@ -36,6 +38,7 @@ class Message:
     """The same picture while the game was running. Without it, every text counts as new."""
     is_dialog: bool = False
     """Whether the picture shows a window that the game has opened, all of which is then the message."""
+    in_browser: bool = False
 
     @cached_property
     def area(self) -> Box:
@@ -110,7 +113,7 @@ class Message:
         """The controls that the game shows at all times."""
         panel, texts = self.panel, self.all_texts
         icons = [panel.face] if panel.face else []
-        icons += [icon.box for icon in panel.icons if icon.kind == "arrow" and not panel.in_title(icon.box)]
+        icons += self._icons("arrow")
         found = (
             captions(texts, "restart") + [Text("", icon) for icon in icons] + lone_captions(texts, "start")
         )
@@ -122,12 +125,14 @@ class Message:
         found = lone_captions(self.all_texts, "start") + captions(self.all_texts, "restart")
         return [box for box in without_forbidden(found, self.all_texts) if self._is_own(box)]
 
-    @property
-    def flag_modes(self) -> list[Box]:
-        """What may be a button that turns clicks into flags. An icon beside a number is the counter's."""
+    def flag_modes(self, or_mine: bool) -> list[Box]:
+        """What may be a button that turns clicks into flags. Some show a mine while they are off.
+
+        An icon beside a number is the counter's.
+        """
         numbers = [text.box for text in self.all_texts if re.search(r"\d", text.words)]
         found = [text.box for text in captions(self.all_texts, "flag_mode")]
-        found += [icon.box for icon in self.panel.icons if icon.kind in ("flag", "mine")]
+        found += self._icons("flag") + (self._icons("mine") if or_mine else [])
         off_the_board = [box for box in found if not self.panel.grid.box.holds(*box.middle)]
         numbers = [box for box in numbers if not self.panel.grid.box.holds(*box.middle)]
         return [
@@ -151,6 +156,12 @@ class Message:
         buttons = [text.box for kind in ("ok", "cancel") for text in captions(self.texts, kind)]
         clear = all(control.gap_to(box.grown(3 * box.height)) for box in buttons)
         return clear and bool(without_forbidden([Text("", control)], self.all_texts))
+
+    def _icons(self, kind: str) -> list[Box]:
+        """A title bar and a browser's toolbar have icons too, and may lie right above the board."""
+        top = self.panel.area.y + BROWSER_BARS * self.in_browser
+        icons = [icon.box for icon in self.panel.icons if icon.kind == kind]
+        return [box for box in icons if box.middle[1] > top and not self.panel.in_title(box)]
 
     def _is_own(self, control: Box) -> bool:
         return self.panel.region.holds(*control.middle)

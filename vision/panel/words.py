@@ -29,6 +29,8 @@ def _phrases() -> dict[str, list[str]]:
 
 
 def _find(phrase: str, plain: str) -> re.Match[str] | None:
+    if len(phrase) > 4 and not phrase.isascii():  # Small kana are often misread, so one character may be.
+        return re.search("|".join(f"{phrase[:at]}.{phrase[at + 1 :]}" for at in range(len(phrase))), plain)
     if phrase not in plain.replace(" ", ""):
         return None
     letters = " ?".join(map(re.escape, phrase))

@@ -127,25 +127,22 @@ def test_no_untried_gesture_goes_to_a_mine_and_no_win_is_claimed_without_it():
 
 
 def test_a_mine_that_costs_only_a_life_is_no_loss():
-    desktop = PageDesktop(page("extra_life", look="blue"))
+    desktop = PageDesktop(Scenario(("extra_life",), Level(12, 10, 22), deal=3, pitch=20, look="blue"))
+    game, opened_at = desktop.game, []
 
-    def into_mines(board):
-        advice = advise(board)
-        mines = positions(desktop.game.rules.layout & board.covered) if board.opened.any() else []
-        spent_since = desktop.game.spent and board.opened.sum() < 100
-        unproven = [cell for cell in mines if cell not in advice.certain_mines]
-        return (
-            unproven[0]
-            if unproven and not spent_since
-            else advice.move.cell
-            if spent_since or not mines
-            else mines[0]
+    def a_mine_a_safe_cell_and_a_mine(board):
+        if not board.opened.any():
+            return 5, 5
+        opened_at.append(board.opened.sum())
+        wanted = game.rules.layout ^ (len(set(opened_at)) == 1 and game.spent is not None)
+        return next(
+            cell for cell in positions(wanted & board.covered) if cell not in advise(board).certain_mines
         )
 
     with reading_only(desktop.painted):
-        (outcome,) = play(desktop, Auditor(desktop), strategy=into_mines)
-    assert desktop.game.spent not in (None, desktop.game.rules.hit)
-    assert (outcome.result, desktop.game.result) == ("lost", "lost")
+        (outcome,) = play(desktop, Auditor(desktop), strategy=a_mine_a_safe_cell_and_a_mine)
+    assert game.rules.hit not in (None, game.spent)
+    assert (outcome.result, desktop.struck) == ("lost", {"extra_life"})
 
 
 @pytest.mark.parametrize(

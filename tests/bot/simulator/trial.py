@@ -9,8 +9,7 @@ from bot.events import Clicked, Found, Outcome, Said, tell_all
 from bot.play.session import Session
 from bot.ports import Gesture
 from bot.settings import Settings
-from solver.board import Cell
-from solver.game import count_around
+from solver.board import Cell, count_around
 from tests.bot.simulator.desktop import MENU, FaultyDesktop
 from tests.bot.simulator.page import PageDesktop
 from tests.bot.simulator.scenario import FATAL, PAGE_ONLY

@@ -12,7 +12,7 @@ from bot.settings import Settings
 from bot.watch.view import Phase
 from bot.watch.watcher import Watcher
 from solver import Cell
-from solver.game import count_around
+from solver.rules import obeys_rules
 from tests.needs import shared
 from vision.grid import Box
 from vision.skins import built_in_skins
@@ -47,9 +47,9 @@ class Film:
 
 @functools.cache
 def followed(name):
-    """Each frame's number with the last view of it, and the controls in the last message."""
+    """The number, phase and cells of each look; the last view; and what the message offered after the win."""
     with Image.open(shared(f"recordings/{name}.gif")) as gif:
-        film, views = Film(gif.size), []
+        film, views, offers = Film(gif.size), [], None
         watcher = Watcher(Desktop(film, film, film), Settings(built_in_skins()), tell_all())
         for number, frame in enumerate(ImageSequence.Iterator(gif)):
             film.picture = np.ascontiguousarray(np.array(frame.convert("RGB"))[..., ::-1])
@@ -58,25 +58,28 @@ def followed(name):
                 film.time += LOOK_EVERY
                 if view := watcher.look():
                     views.append((number, view.phase, view.board.cells))
-    return views, view
+                    if name == "microsoft" and not offers and view.phase is Phase.WON:
+                        offers = view.surroundings.message(view.odd)[0].offers
+    return views, view, offers
 
 
 @pytest.mark.parametrize(
-    ("name", "mines", "last_click"), [("xp-expert", 99, 0), ("google", 40, 0), ("microsoft", 99, 0)]
+    ("name", "mines", "last_click"), [("xp-expert", 99, 65), ("google", 40, 650), ("microsoft", 99, 460)]
 )
 def test_a_film_gives_no_false_cell_and_then_the_win(name, mines, last_click):
-    views, last = followed(name)
+    views, last, _ = followed(name)
     assert last.phase is Phase.WON
     assert {phase for number, phase, _ in views if number < last_click}.isdisjoint(ENDINGS)
     assert {phase for _, phase, _ in views if phase in ENDINGS} == {Phase.WON}
-    layout = last.proofs.mines
-    assert layout.sum() == mines
+    # A false number would break the rules of a board that is all but open, or differ from the last.
+    assert last.proofs.left.sum() <= 4
+    assert obeys_rules(last.board.with_total(mines))
     for _, _, cells in views:
-        assert (cells == count_around(layout))[cells < Cell.UNKNOWN_NUMBER].all()
+        assert (cells == last.board.cells)[cells < Cell.UNKNOWN_NUMBER].all()
 
 
 def test_googles_card_hides_a_fresh_board_and_the_game_is_followed_from_there():
-    views, last = followed("google-from-the-card")
+    views, last, _ = followed("google-from-the-card")
     assert views[0][0] <= 3
     assert (views[0][2] == Cell.COVERED).all()
     assert {phase for _, phase, _ in views}.isdisjoint(ENDINGS)
@@ -86,9 +89,4 @@ def test_googles_card_hides_a_fresh_board_and_the_game_is_followed_from_there():
 
 
 def test_microsofts_dialog_yields_its_new_game_button():
-    _, last = followed("microsoft")
-    message, _ = last.surroundings.message(last.odd)
-    assert [box.holds(*NEW_GAME) for box in message.offers] == [True]
-
-
-NEW_GAME = (0, 0)
+    assert [box.grown(4).holds(188, 533) for box in followed("microsoft")[2]] == [True]
