@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -26,11 +27,12 @@ def games_at(path: Path) -> list[Path]:
 
 
 def short_names(games: Sequence[Path]) -> dict[Path, str]:
-    """Each game's name without its folders, unless that would give two the same."""
+    """Each game's name without its folders, unless another has the same."""
     names = {
         game: kept.name_of(game) if game.suffix == kept.SUFFIX else game.absolute().name for game in games
     }
-    return names if len(set(names.values())) == len(names) else {game: str(game) for game in games}
+    uses = Counter(names.values())
+    return {game: name if uses[name] == 1 else str(game) for game, name in names.items()}
 
 
 def review_path(path: Path) -> Review:

@@ -126,6 +126,7 @@ def window(desk):
     os.environ["MINESWEEPER_BOT_DATA"] = desk.env["MINESWEEPER_BOT_DATA"] = str(desk.folder / "data")
     for seed in range(3):
         keep(simulated_game(seed, 0.3, Level(16, 16, 40)))
+        time.sleep(1)  # games are named by the second
     games = (position(Level(13, 13, 34), seed, moves=12) for seed in itertools.count())
     game = next(game for game in games if not game.over and pattern_of(game) == "1-2-1")
     show(desk, Painter(game.level, 28).paint(game))
