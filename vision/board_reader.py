@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from solver.board import Board, Position, State
-from vision.cells.album import Album
 from vision.cells.groups import CellGroups, Indices
+from vision.cells.images import CellImages
 from vision.cells.masks import UNKNOWN_NUMBER, UNREADABLE, Mask
 from vision.cells.outline import Floats
 from vision.decode.decoding import decode
@@ -69,7 +69,7 @@ class BoardReader:
         self._skins: Sequence[Skin] | None = skins
         self._palette: Palette | None = None
         self._red_panel: bool | None = None
-        self._album: Album | None = None
+        self._images: CellImages | None = None
         self._glyphs: Glyphs
         self._by_skin = no_scores(0)
         self._remembered: set[tuple[int, int]] = set()
@@ -77,7 +77,7 @@ class BoardReader:
 
     def read(self, frame: Picture) -> Reading:
         """The cells, with no mine total. Whatever is not clear is unreadable; nothing is raised."""
-        if self._album and frame.shape != self._album.shape:
+        if self._images and frame.shape != self._images.shape:
             board = Board(np.full(self.grid.shape, UNREADABLE))
             hidden, notes = np.ones(self.grid.shape, bool), ("The frame has another size than the first.",)
             return Reading(self.grid, board, State.PLAYING, self.skin, notes, hidden=hidden, confirmed=False)
@@ -125,9 +125,9 @@ class BoardReader:
     def remember(self, frame: Picture, cells: Mask, meaning: int) -> None:
         """Keeps these cells' pixels as examples of a meaning. A built-in skin stays as it is."""
         self.read(frame)
-        if not self._learns or self._album is None or frame.shape != self._album.shape:
+        if not self._learns or self._images is None or frame.shape != self._images.shape:
             return
-        leaders = np.unique(self._glyphs.leaders[self._album.index[cells]]).tolist()
+        leaders = np.unique(self._glyphs.leaders[self._images.index[cells]]).tolist()
         if new := [leader for leader in leaders if (leader, meaning) not in self._remembered]:
             self._remembered.update((leader, meaning) for leader in new)
             theme = with_examples(self._theme, self._glyphs.images[new], meaning)
@@ -162,13 +162,13 @@ class BoardReader:
 
     def _take(self, frame: Picture) -> Indices:
         """Measures and scores the images that are new, and returns the number of each cell's."""
-        if self._album is None or len(self._album) > MOST_IMAGES + self._album.index.size:
-            self._album, self._by_skin, self._last = Album(self.grid, frame.shape), no_scores(0), None
+        if self._images is None or len(self._images) > MOST_IMAGES + self._images.index.size:
+            self._images, self._by_skin, self._last = CellImages(self.grid, frame.shape), no_scores(0), None
             self._remembered.clear()
-        first = not len(self._album)
-        if len(images := self._album.take(frame)):
+        first = not len(self._images)
+        if len(images := self._images.take(frame)):
             self._glyphs = weigh_glyphs(images, None if first else self._glyphs)
-        return self._album.index
+        return self._images.index
 
     def _choose_skin(self, frame: Picture, groups: CellGroups, scores: Scores) -> None:
         self._red_panel = has_red_panel(frame, self.grid)

@@ -11,11 +11,11 @@ from solver.board import State
 from vision.board_reader import BoardReader, Reading
 from vision.cells.masks import COVERED, EDGES, MINE, UNKNOWN_NUMBER, UNREADABLE, without_edge_numbers
 from vision.decode.decoding import BREAKS_THE_RULES, MAY_BE_ANYTHING
-from vision.decode.rules import is_possible
 from vision.errors import NoBoard
 from vision.grid import Grid, Picture
 from vision.locate import Found, Sighting, glances, look_closely, open_sides
 from vision.panel import read_counter
+from vision.rules import is_possible
 from vision.skins import Skin, load_skins
 from vision.with_panel import with_panel
 

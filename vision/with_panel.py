@@ -10,12 +10,13 @@ from solver.board import Source, State
 from vision.board_reader import BoardReader, Reading
 from vision.cells.masks import FLAG, MINE, UNREADABLE
 from vision.decode.ending import state_of
-from vision.decode.rules import deduce, is_possible
 from vision.grid import Box, Picture
 from vision.panel import Counter, Panel, read_counter, total_from
 from vision.panel.counter import lit_counters
+from vision.panel.numbers import Number
 from vision.panel.total import Total, choose_total
 from vision.panel.words import ending_in
+from vision.rules import deduce, is_possible
 from vision.thresholds import FEW_HIDDEN, UNREADABLE_SCORE
 
 UNFAMILIAR = "This look is unfamiliar, so it was read by shapes and the rules alone."
@@ -62,10 +63,16 @@ def _total(picture: Picture, reading: Reading, counter: Counter | None, panel: P
     unflagged = _unflagged(picture, reading)
     levels = {level[:2]: level[2] for level in reading.skin.habits.levels} if reading.skin else {}
     found = None
-    # A clone may swap the two displays, so a skin's place for its counter counts only at its own sizes.
-    if counter and ((board.width, board.height) in levels or len(lit_counters(picture, reading.grid)) < 2):
+    # A clone may swap the classic game's two displays, so their places count only at the skin's own sizes.
+    swappable = (
+        counter and reading.skin and reading.skin.look.red_panel and (board.width, board.height) not in levels
+    )
+    lit = lit_counters(picture, reading.grid) if swappable else []
+    if counter and len(lit) < 2:
         total = total_from(counter, board, unflagged)
         found = Total(counter, total, Source.READ) if total and allows(total) else None
+    elif lit and np.count_nonzero(board.cells >= MINE) == unflagged:
+        found = choose_total([Number(each, "", beside_face=True) for each in lit], False, board, allows)
     elif np.count_nonzero(board.cells >= MINE) == unflagged:
         found = choose_total(panel.numbers, panel.has_clock, board, allows)
     elif (not reading.skin or reading.skin.learned) and not board.opened.any():

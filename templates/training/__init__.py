@@ -1,1 +1,1 @@
-"""Draws practice cells and trains the cell model on them. The bot never imports this."""
+"""Draws practice cells and screens, and trains the two models on them. The bot never imports this."""

@@ -17,7 +17,7 @@ from templates import screen_model as model
 from templates.training.glyphs import GlyphPainter
 from templates.training.screens import SIDE, Screen, draw_screen
 
-STEPS, BATCH = 16_000, 12
+STEPS, BATCH = 10_000, 12
 FRESH, KEPT = 3, 4000
 """Each step draws so many screens, and learns from a batch out of the latest so many."""
 RATE = 0.006
@@ -101,7 +101,7 @@ def _orthogonal(update: Tensor) -> Tensor:
     return matrix.reshape(update.shape)
 
 
-def train(glyphs: GlyphPainter, steps: int, checkpoint: Path | None, seed: int, last_rate: float = 0) -> None:
+def train(glyphs: GlyphPainter, steps: int, checkpoint: Path | None, seed: int) -> None:
     """Goes on from the weights in `checkpoint`, if it exists, and keeps both it and the model up to date."""
     cv2.setNumThreads(1)
     torch.manual_seed(seed)
@@ -117,7 +117,7 @@ def train(glyphs: GlyphPainter, steps: int, checkpoint: Path | None, seed: int, 
     adam = torch.optim.AdamW([each for each in network.parameters() if each not in kernels], weight_decay=0)
     screens, total = deque((draw_screen(dice, glyphs) for _ in range(300)), KEPT), torch.zeros(6)
     for step in range(1, steps + 1):
-        rate = RATE * min(step / 50, 1, last_rate + 1.5 * (1 - step / steps))
+        rate = RATE * min(step / 50, 1, 1.5 * (1 - step / steps))
         screens.extend(draw_screen(dice, glyphs) for _ in range(FRESH))
         planes, wanted = _batch(dice, dice.sample(screens, BATCH))
         losses = _losses(network(planes), wanted, planes)
@@ -132,8 +132,12 @@ def train(glyphs: GlyphPainter, steps: int, checkpoint: Path | None, seed: int, 
                 kernel.mul_(1 - 0.03 * rate).sub_(_orthogonal(kernel.grad + 0.92 * momentum), alpha=rate)
         average.update_parameters(network)
         total += losses.detach()
-        if step % 250 == 0:
-            print(f"Step {step}: losses", *(f"{loss / 250:.4f}" for loss in total.tolist()), flush=True)
+        if step % 250 == 0 or step == steps:
+            print(
+                f"Step {step}: losses",
+                *(f"{loss / (step % 250 or 250):.4f}" for loss in total.tolist()),
+                flush=True,
+            )
             total.zero_()
             _save(average.module, checkpoint)
 

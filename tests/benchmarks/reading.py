@@ -57,7 +57,7 @@ def altered(samples, changes):
 
 
 def corpus():
-    for folder in ("known", "unfamiliar", "wild", "resaved"):
+    for folder in ("known", "unfamiliar", "wild", "hard", "resaved"):
         report(folder, judged(labelled(folder)))
 
 

@@ -13,7 +13,7 @@ from tests.vision.invented import invent, random_position
 from tests.vision.variants import POOR_COPIES, VARIANTS, on_desktop
 from vision import BoardReader, Grid, NoBoard, load_skins, read_board
 from vision.labels import CheckResult, Label, judge
-from vision.reader import find_board
+from vision.reader import find_board, find_cells
 
 
 def failures(comparisons, results=(CheckResult.MISS, CheckResult.WRONG)):
@@ -39,6 +39,54 @@ def test_reads_a_sample_of_zoomed_saved_and_pasted_pictures():
     assert len(failures(comparisons)) <= 0.03 * len(cases), failures(comparisons)
 
 
+def test_reads_the_hard_pictures():
+    comparisons = {each.name: comparison_of(each.picture, each.label) for each in labelled("hard")}
+    assert not failures(comparisons, [CheckResult.WRONG])
+    assert set(failures(comparisons)) <= {"night-light"} < set(comparisons)  # two question marks fade
+
+
+def test_a_start_cross_is_a_covered_cell_and_no_loss():
+    reading = find_cells(named("hard", "start-cross").picture, load_skins())
+    assert (reading.state, reading.start) == (State.FRESH, (3, 5))
+
+
+def test_two_displays_give_a_total():
+    board = read_board(named("hard", "xdemineur-two-displays").picture).board
+    assert (board.mines, board.source) == (45, "read")
+
+
+def test_a_board_needs_no_lines():
+    assert find_cells(named("tricky", "no-lines-12x10").picture, []).grid.shape == (10, 12)
+
+
+def test_a_fresh_board_is_found_under_a_card():
+    reading = find_cells(named("tricky", "google-tutorial-card").picture, load_skins())
+    assert (reading.grid.shape, reading.state, reading.hidden[4, 8]) == ((14, 18), State.FRESH, True)
+
+
+def test_hexagons_are_refused_by_name():
+    with pytest.raises(NoBoard, match="hexagons"):
+        read_board(named("tricky", "xbomb-hexagons").picture)
+
+
+def test_a_scrolled_board_is_found_with_its_open_side():
+    picture = named("tricky", "scrolled-30x70").picture
+    reading = find_cells(picture, load_skins())
+    assert (reading.open_sides, reading.board.width) == ({"top"}, 30)
+    assert (reading.board.cells != Cell.UNREADABLE).all()
+    with pytest.raises(NoBoard, match="cut off at the top"):
+        read_board(picture)
+
+
+def test_a_view_into_the_middle_of_a_board_is_open_all_round():
+    sample = own("practice-playing")
+    whole = find_cells(sample.picture, load_skins())
+    view = whole.grid.box.grown(-round(1.5 * whole.grid.pitch))
+    reading = find_cells(sample.picture[view.slices].copy(), load_skins())
+    assert reading.open_sides == {"top", "bottom", "left", "right"}
+    assert (reading.board.cells == whole.board.cells[2:-2, 2:-2]).all()
+
+
 def test_takes_no_other_grid_for_a_board():
     others = samples("not-a-board")
     assert others
@@ -49,15 +97,17 @@ def test_takes_no_other_grid_for_a_board():
 
 def test_an_obscured_board_is_never_a_complete_game_in_progress():
     obscured = samples("obscured")
-    assert obscured
+    read = 0
     for each in obscured:
         try:
             reading = read_board(each.picture)
         except NoBoard:
             continue
+        read += 1
         is_over = reading.state in (State.WON, State.LOST, State.OVER)
         assert not ("won" in each.name and reading.state is State.LOST), each.name
         assert is_over or (reading.board.cells == Cell.UNREADABLE).any(), each.name
+    assert read >= len(obscured) / 2 > 0
 
 
 def test_reads_unfamiliar_looks_with_no_learning():
@@ -84,7 +134,7 @@ def test_reads_most_totals_and_fresh_boards_of_unfamiliar_games():
 def test_a_resaved_picture_is_never_misread():
     comparisons = {each.name: comparison_of(each.picture, each.label) for each in labelled("resaved")}
     assert not failures(comparisons, [CheckResult.WRONG])
-    assert len(failures(comparisons)) < len(comparisons)
+    assert len(failures(comparisons)) <= len(comparisons) / 4
 
 
 def test_reads_a_sample_of_poor_copies():

@@ -93,11 +93,11 @@ def backdrops(groups: CellGroups, likeliest: Indices) -> Mask:
 
     `likeliest` is each group's meaning by its glyph.
     """
-    found = np.zeros(len(groups), bool)
-    for meaning in np.unique(likeliest[~groups.plain & (likeliest > COVERED)]).tolist():
-        alike = ~groups.plain & (likeliest == meaning)
-        # What passes for hidden may be a window, unless one and the same picture repeats.
-        alike &= (groups.count() > 11) | (meaning != UNREADABLE)
+    found, pictures = np.zeros(len(groups), bool), ~groups.plain & (likeliest > COVERED)
+    # Groups that pass for one symbol are one picture, but those that pass for nothing may all differ.
+    kinds = np.where(likeliest == UNREADABLE, -1 - np.arange(len(groups)), likeliest)
+    for kind in np.unique(kinds[pictures & (groups.count() > 3)]).tolist():
+        alike = pictures & (kinds == kind)
         cells = alike[groups.index]
         if cells.sum() > 11 and around(cells, diagonals=False)[cells].mean() > CROWDED:
             found |= alike

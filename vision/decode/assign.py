@@ -11,8 +11,8 @@ import numpy as np
 from vision.cells.groups import CellGroups
 from vision.cells.masks import Cells
 from vision.cells.outline import Floats
-from vision.decode.rules import cost_of
 from vision.evidence.scores import Scores
+from vision.rules import cost_of
 from vision.thresholds import CLEAR_LEAD
 
 MOST_TRIALS = 400

@@ -45,6 +45,9 @@ class Decoded:
 
 
 def decode(groups: CellGroups, scores: Scores, has_skin: bool) -> Decoded:
+    if not has_skin and are_flags(scores.argmax(axis=1).astype(np.int8)[groups.index]):
+        scores = scores.copy()
+        scores[:, [FLAG, MINE]] = scores[:, [MINE, FLAG]]
     meanings, leads = assign(scores, groups)
     cells = meanings[groups.index]
     hidden = hidden_cells(
@@ -61,8 +64,6 @@ def decode(groups: CellGroups, scores: Scores, has_skin: bool) -> Decoded:
     cells[hidden] = UNREADABLE
     if not groups.open_sides:
         cells = name_numbers(cells, groups.index)
-    if not has_skin and are_flags(cells):
-        cells[cells == MINE] = FLAG
     if start := _start_cell(cells):
         cells[start] = COVERED
     confidence = np.where(cells == UNREADABLE, 0, 1 / (1 + np.exp(-leads))[groups.index]).astype(np.float32)

@@ -19,7 +19,7 @@ from vision.cells.masks import (
     around,
     is_covered,
 )
-from vision.decode.rules import deduce
+from vision.rules import deduce
 from vision.thresholds import FEW_HIDDEN
 
 OTHER_MINE = 1.0

@@ -16,8 +16,8 @@ from vision.cells.masks import (
     around,
     without_edge_numbers,
 )
-from vision.decode.rules import deduce
 from vision.grid import Box
+from vision.rules import deduce
 from vision.thresholds import BLEMISH, FEWEST_NUMBERS
 
 MOST_GAPS = 8

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from vision.cells.groups import Indices
 from vision.cells.masks import COVERED, UNKNOWN_NUMBER, Cells, around
-from vision.decode.rules import is_possible
+from vision.rules import is_possible
 
 MOST_TRIALS = 4000
 

@@ -11,7 +11,7 @@ from vision.cells.groups import CellGroups, Indices, backdrops, find_leaders, gr
 from vision.cells.masks import Mask
 from vision.cells.measure import Features, measure
 from vision.evidence import network
-from vision.evidence.scores import BARE, Scores, chances, mean_by_group
+from vision.evidence.scores import BARE, Scores, mean_by_group, softmax
 from vision.evidence.templates import template_scores
 
 
@@ -50,4 +50,4 @@ def weigh_glyphs(images: Images, earlier: Glyphs | None = None) -> Glyphs:
         )
         bare, scores = np.concatenate([earlier.plain, bare]), np.concatenate([earlier.scores, scores])
         leaders = earlier.leaders
-    return Glyphs(images, features, bare, scores, find_leaders(features, bare, chances(scores), leaders))
+    return Glyphs(images, features, bare, scores, find_leaders(features, bare, softmax(scores), leaders))

@@ -10,7 +10,7 @@ from vision.cells.cut import Images
 from vision.cells.groups import PART
 from vision.cells.masks import COVERED, CROSSED_FLAG, FLAG, MINE, UNKNOWN_NUMBER, UNREADABLE
 from vision.cells.outline import Floats
-from vision.evidence.scores import SYMBOLS, UNKNOWN_PICTURE, Scores, chances, no_scores
+from vision.evidence.scores import SYMBOLS, UNKNOWN_PICTURE, Scores, no_scores, softmax
 from vision.thresholds import LEAST_SCORE
 
 PLAIN, PICTURE, HIDDEN = map(CLASSES.index, ("plain", "picture", "hidden"))
@@ -35,7 +35,7 @@ def _classify(planes: Floats) -> Floats:
     different, which = np.unique(first, return_inverse=True)
     planes = np.pad(planes[different], ((0, -len(different) % BATCH), (0, 0), (0, 0), (0, 0)))
     results = [networks.run(MODEL, planes[start : start + BATCH]) for start in range(0, len(planes), BATCH)]
-    return chances(np.concatenate(results))[which]
+    return softmax(np.concatenate(results))[which]
 
 
 def network_scores(images: Images) -> tuple[Scores, Floats]:

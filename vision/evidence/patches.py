@@ -15,7 +15,7 @@ from vision.cells.masks import UNKNOWN_NUMBER, Cells, Mask, around
 from vision.thresholds import NEEDED_SHARE
 
 
-def shut_and_ringed(plain: Mask, cells: Cells, marks: Mask) -> tuple[Mask, Mask]:
+def judge_patches(plain: Mask, cells: Cells, marks: Mask) -> tuple[Mask, Mask]:
     """The cells of the patches that must be covered, and of those that are ringed like an opening.
 
     `cells` holds the numbers, and says which other cells are taken to be open.

@@ -34,7 +34,7 @@ def by_distance(tolerances: Floats, least: float = LEAST_SCORE) -> Floats:
     return np.maximum(-0.5 * tolerances**2, least)
 
 
-def chances(scores: Scores) -> Floats:
+def softmax(scores: Scores) -> Floats:
     odds = np.exp(scores - scores.max(axis=1, keepdims=True))
     return np.asarray(odds / odds.sum(axis=1, keepdims=True), np.float32)
 

@@ -24,9 +24,9 @@ from vision.cells.masks import (
     without_edge_numbers,
 )
 from vision.cells.outline import Floats
-from vision.decode.rules import deduce
-from vision.evidence.patches import shut_and_ringed
+from vision.evidence.patches import judge_patches
 from vision.evidence.scores import DIGITS, MARKS, UNKNOWN_PICTURE, Scores, by_distance, no_scores
+from vision.rules import deduce
 from vision.thresholds import (
     BY_PLACE,
     CLEAR_LEAD,
@@ -96,7 +96,7 @@ def strange_blanks(groups: CellGroups, so_far: Scores) -> Mask:
     glyphs = so_far[:, :UNREADABLE].argmax(axis=1).astype(np.int8)
     numbers = ~groups.plain & (glyphs < UNKNOWN_NUMBER)
     cells = np.where(numbers, glyphs, UNREADABLE).astype(np.int8)[groups.index]
-    ringed = shut_and_ringed(strange[groups.index], cells, np.zeros_like(cells, bool))[1] & ~groups.seamless
+    ringed = judge_patches(strange[groups.index], cells, np.zeros_like(cells, bool))[1] & ~groups.seamless
     to_open = _nearest(tile_distances(groups.features, groups.features), numbers)
     return (groups.count(ringed) == groups.count()) & (to_open < NEIGHBOURING_TILE)
 
@@ -110,12 +110,12 @@ def _by_patch(
 ) -> tuple[Mask, Mask]:
     """The groups that lie mostly in shut patches, and those that lie mostly in ringed ones."""
     plain, marked, half = groups.plain[groups.index], marks[groups.index], groups.count() / 2
-    shut, ringed = shut_and_ringed(plain, cells, marked)
+    shut, ringed = judge_patches(plain, cells, marked)
     # An opening beside a number leaves it room for mines. Once the plainest is ruled out, others are needed.
     if (likely := groups.count(ringed) > half).any():
         plainest = _likeliest_blanks(groups, cells, likely, to_open, known)[groups.index] & ringed
         shut |= (
-            shut_and_ringed(plain & ~plainest, np.where(plainest, np.int8(UNKNOWN_NUMBER), cells), marked)[0]
+            judge_patches(plain & ~plainest, np.where(plainest, np.int8(UNKNOWN_NUMBER), cells), marked)[0]
             & ~plainest
         )
     return groups.count(shut) > half, groups.count(ringed & ~shut) > half

@@ -16,14 +16,15 @@ from vision.grid import Grid, Picture
 from vision.levels import is_usual
 from vision.locate.dividers import Lines, snapped
 from vision.locate.maps import Maps, Patch
+from vision.locate.sides import completed
 
 FEWEST_CELLS = 4
 """Each way."""
-USUAL_SIZE = 1.5
+USUAL_SIZE = 2.5
 """The log-odds in favour of a board that is square or of a usual size."""
-DOUBT = 2.5
+DOUBT = 4.0
 """A grid whose log-odds trail the best by less is worth trying against the rules."""
-MOST_VARIANTS = 4
+MOST_VARIANTS = 5
 
 
 @dataclass(frozen=True)
@@ -72,11 +73,14 @@ def fit_grids(picture: Picture, maps: Maps, patch: Patch) -> list[Found]:
         if min(shape) >= FEWEST_CELLS:
             odds[across, down] = by_columns + by_rows + USUAL_SIZE * is_usual(shape)
     likeliest = sorted(odds, key=lambda runs: -odds[runs])[:MOST_VARIANTS]
-    return [
+    found = [
         Found(Grid(tuple(xs[left : right + 1].tolist()), tuple(ys[top : bottom + 1].tolist())), chances)
         for (left, right), (top, bottom) in likeliest
         if odds[(left, right), (top, bottom)] > odds[likeliest[0]] - DOUBT
     ]
+    if found and (whole := completed(picture, found[0].grid)) != found[0].grid:
+        found = [Found(whole, chances), *(each for each in found if each.grid.shape != whole.shape)]
+    return found
 
 
 def _by_cell(maps: Maps, plane: NDArray[np.float32], xs: Lines, ys: Lines) -> NDArray[np.float32]:

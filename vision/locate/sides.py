@@ -34,9 +34,27 @@ def open_sides(picture: Picture, grid: Grid, chances: Mapping[str, float]) -> fr
     return frozenset(
         side
         for at, side in enumerate(SIDES)
-        if _cells_go_on(turned[at], 0.6 if usual else 0.25)
+        if _cells_go_on(turned[at], 0.25)
         or (not usual and (chances[side] > SURE or _lacks_margin(turned[at:] + turned[:at])))
     )
+
+
+def completed(picture: Picture, grid: Grid) -> Grid:
+    """The grid with every further line of whole cells. The model can lose its way in a large, faint board."""
+    for turns in range(4):
+        while _cells_go_on(np.rot90(_with_margins(picture, grid), turns), 0.7):
+            more = [(int(turns == 3), int(turns == 1)), (int(turns == 0), int(turns == 2))]
+            edges = zip((grid.col_edges, grid.row_edges), more, strict=True)
+            grown = Grid(
+                *(tuple(np.pad(each, pad, "reflect", reflect_type="odd").tolist()) for each, pad in edges)
+            )
+            # The same test, moved inwards, shows whether the far end of the new line is there too.
+            if not _cells_go_on(
+                np.rot90(_with_margins(picture, grown), turns)[STRIP.start + STRIP.stop :], 0.7
+            ):
+                break
+            grid = grown
+    return grid
 
 
 def _with_margins(picture: Picture, grid: Grid) -> Pixels:
@@ -81,11 +99,13 @@ def _cells_go_on(board: Pixels, share: float) -> bool:
 
 def _lacks_margin(turned: list[Pixels]) -> bool:
     """Whether the first side was cut between two cells. Either it meets the picture's edge, while other sides
-    share a margin, or it meets a colour that runs on past its corners and that no other side has.
+    share a margin, or it meets a flat colour that runs on past its corners and that no other side has.
     """
     strips = [board[MARGIN - STRIP.start - 1] for board in turned]
     own, *others = (np.median(strip[CELL:-CELL], axis=0) for strip in strips)
     if np.isnan(own).any() or np.isnan(others).any():
         return bool(np.abs(np.array(others[::2]) - others[1]).max(axis=1).min() < 3 * SAME_MARGIN)
     corners = strips[0][[MARGIN - STRIP.start - 1, STRIP.start - MARGIN]]
-    return bool(np.abs(others - own).max(axis=1).min() > SAME_MARGIN > np.abs(corners - own).max())
+    deeper, *deeper_others = (np.median(board[1, CELL:-CELL], axis=0) for board in turned)
+    unlike = np.nanmin(np.abs(np.array(others + deeper_others) - own).max(axis=1))
+    return bool(unlike > SAME_MARGIN > np.abs(np.vstack([corners, deeper]) - own).max())

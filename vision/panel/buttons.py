@@ -17,7 +17,7 @@ def face_area(grid: Grid) -> Box:
 
 def find_face(picture: Picture, grid: Grid) -> tuple[int, int] | None:
     """The middle of a round yellow patch of about a cell's size, if one is in sight."""
-    area = face_area(grid).within(Box(0, 0, picture.shape[1], picture.shape[0]))
+    area = face_area(grid).within(Box.of(picture))
     if not area.width or not area.height:
         return None
     hsv = cv2.cvtColor(picture[area.slices], cv2.COLOR_BGR2HSV)

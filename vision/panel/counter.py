@@ -40,7 +40,7 @@ def lit_counters(picture: Picture, grid: Grid) -> list[Counter]:
 
 
 def _counters(picture: Picture, grid: Grid, spec: CounterSpec) -> list[Counter]:
-    area = _area(spec, grid).within(Box(0, 0, picture.shape[1], picture.shape[0]))
+    area = _area(spec, grid).within(Box.of(picture))
     if min(area.width, area.height) < 8:
         return []
     if spec.style == "segments":

@@ -54,7 +54,7 @@ def cut_strip(grey: NDArray, line: Line, top: float, bottom: float) -> Strip:
     scale, y_scale = box.height / HEIGHT, (bottom - top) / HEIGHT
     side = _SIDE * box.height
     around = Box(box.x - side, box.y - box.height // 2, box.width + 2 * side, 2 * box.height)
-    seen = around.within(Box(0, 0, grey.shape[1], grey.shape[0]))
+    seen = around.within(Box.of(grey))
     inner = box.shifted(-seen.x, -seen.y)
     patch = _ink(grey[seen.slices], line.light, round(0.6 * box.height)).astype(np.float32)
     noise = float(np.percentile(patch[inner.grown(2).slices], 30))

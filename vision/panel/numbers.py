@@ -85,7 +85,7 @@ def _is_choice(text: Text, texts: list[Text]) -> bool:
 
 def _in_field(picture: Picture, number: Box) -> bool:
     """Whether the number has a small box to itself that is white, or that has room for typing more."""
-    near = number.grown(8 * number.height).within(Box(0, 0, picture.shape[1], picture.shape[0]))
+    near = number.grown(8 * number.height).within(Box.of(picture))
     part, inner = picture[near.slices], number.shifted(-near.x, -near.y)
     if not part[inner.slices].size:
         return False

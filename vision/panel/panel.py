@@ -42,7 +42,7 @@ class Panel:
 
     @cached_property
     def area(self) -> Box:
-        everything = Box(0, 0, self.picture.shape[1], self.picture.shape[0])
+        everything = Box.of(self.picture)
         return (self.window or self.grid.box.grown(self._reach)).within(everything)
 
     @cached_property

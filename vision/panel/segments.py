@@ -57,7 +57,7 @@ def _displays(area: Picture, channel: int, pitch: float) -> Iterator[Box]:
     room = max(joint.shape)  # without it, closing would eat into a display near the edge
     runs = cv2.morphologyEx(np.pad((glow > 40).view(np.uint8), room), cv2.MORPH_CLOSE, joint)
     runs = runs[room:-room, room:-room]
-    whole = Box(0, 0, area.shape[1], area.shape[0])
+    whole = Box.of(area)
     for outline in cv2.findContours(runs, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         run = Box(*cv2.boundingRect(outline))
         if not max(0.7 * pitch, 10) <= run.height <= 3 * pitch or run.grown(1).within(whole) != run.grown(1):

@@ -9,20 +9,20 @@ import numpy as np
 from vision.cells.distances import tile_distances
 from vision.cells.masks import COVERED, FLAG, QUESTION, UNKNOWN_NUMBER, UNREADABLE, Cells, Mask, around
 from vision.decode.numbers import possible_numbers
-from vision.teach.sheet import Sheet
+from vision.teach.stack import Stack
 from vision.thresholds import FEWEST_NUMBERS, NEIGHBOURING_TILE
 
 MOST_KINDS = 16
 MOST_MARKS = 2
 
 
-def split_cipher(sheet: Sheet) -> Cells | None:
-    """The sheet as covered cells, marks and unknown numbers, or None if the rules allow no such split."""
-    kinds = sheet.kinds(sheet.on_board)
+def split_cipher(stack: Stack) -> Cells | None:
+    """The stack as covered cells, marks and unknown numbers, or None if the rules allow no such split."""
+    kinds = stack.kinds(stack.on_board)
     if not 3 <= len(kinds) <= MOST_KINDS:
         return None
-    firsts = [int(sheet.members(kind)[0]) for kind in kinds]
-    plain, features = sheet.glyphs.plain[firsts], sheet.glyphs.features[firsts]
+    firsts = [int(stack.members(kind)[0]) for kind in kinds]
+    plain, features = stack.glyphs.plain[firsts], stack.glyphs.features[firsts]
     same_tile = tile_distances(features, features) < NEIGHBOURING_TILE / 2
     covers = [at for at in range(len(kinds)) if plain[at] or at == 0][:4]
     # Calling a kind covered never breaks a rule, so the reading that needs the fewest such kinds is best.
@@ -34,11 +34,11 @@ def split_cipher(sheet: Sheet) -> Cells | None:
             others = [at for at in range(len(kinds)) if at != cover and at not in evident]
             for marks in combinations(others, extra):
                 numbers = [kinds[at] for at in others if at not in marks]
-                cells = sheet.spread(np.array(UNREADABLE))
+                cells = stack.spread(np.array(UNREADABLE))
                 cells[kinds[cover]] = COVERED
                 if _can_be_numbers(cells, numbers):
                     cells[np.any(numbers, axis=0)] = UNKNOWN_NUMBER
-                    _add_marks(sheet, cells, [kinds[at] for at in sorted({*evident, *marks} - {cover})])
+                    _add_marks(stack, cells, [kinds[at] for at in sorted({*evident, *marks} - {cover})])
                     found.append(cells)
         if found:
             return max(found, key=lambda cells: np.count_nonzero(cells == UNKNOWN_NUMBER))
@@ -53,9 +53,9 @@ def _can_be_numbers(cells: Cells, kinds: list[Mask]) -> bool:
     return int(frontier.sum()) >= FEWEST_NUMBERS and all(possible_numbers(cells, kinds))
 
 
-def _add_marks(sheet: Sheet, cells: Cells, kinds: list[Mask]) -> None:
+def _add_marks(stack: Stack, cells: Cells, kinds: list[Mask]) -> None:
     """A kind that is no number is a mark if it looks like one. Otherwise it stays unreadable."""
     for kind in kinds:
-        meaning = int(sheet.glyphs.scores[sheet.members(kind)].mean(axis=0).argmax())
+        meaning = int(stack.glyphs.scores[stack.members(kind)].mean(axis=0).argmax())
         if meaning in (FLAG, QUESTION):
             cells[kind] = meaning

@@ -11,16 +11,16 @@ from solver.board import State
 from vision.board_reader import BoardReader
 from vision.cells.masks import UNKNOWN_NUMBER, UNREADABLE, Cells, around
 from vision.decode.numbers import possible_numbers
-from vision.decode.rules import is_possible
 from vision.errors import NoBoard, VisionError
 from vision.grid import Grid, Picture
 from vision.labels import Label
 from vision.locate import find_grids
 from vision.panel import has_red_panel
 from vision.reader import read_grid
+from vision.rules import is_possible
 from vision.skins import Habits, Look, Skin, built_in_skins, check_name
 from vision.teach.ciphers import split_cipher
-from vision.teach.sheet import Sheet
+from vision.teach.stack import Stack
 
 Ask = Callable[[Picture, list[int]], int | None]
 """Is shown a cell and the numbers that it can be. Answers with one of them, or None for "don't know"."""
@@ -58,8 +58,8 @@ def learn_from_pictures(
             if labels
             else "There is no grid of cells to learn from."
         )
-    boards, sheet, cells = _by_labels_or_digits(pictures, grids, labels) or _as_cipher(pictures, grids)
-    theme = sheet.theme(_settled(sheet, cells, mines if len(boards) == 1 else None, ask))
+    boards, stack, cells = _by_labels_or_digits(pictures, grids, labels) or _as_cipher(pictures, grids)
+    theme = stack.theme(_settled(stack, cells, mines if len(boards) == 1 else None, ask))
     assert theme
     picture, grid = boards[0]
     habits = Habits(levels=((*grid.shape[::-1], mines),) if mines else ())
@@ -83,8 +83,8 @@ def inherit_from_built_in(skin: Skin, picture: Picture, grid: Grid) -> Skin:
     return replace(skin, look=look, habits=replace(other.habits, **found), about=about)
 
 
-_Start = tuple[list[tuple[Picture, Grid]], Sheet, Cells]
-"""The boards that are learned from, their sheet, and its cells as far as they are known."""
+_Start = tuple[list[tuple[Picture, Grid]], Stack, Cells]
+"""The boards that are learned from, their stack, and its cells as far as they are known."""
 
 
 def _by_labels_or_digits(
@@ -101,8 +101,8 @@ def _by_labels_or_digits(
             cells.append(reading.board.cells.ravel())
     if not boards:
         return None
-    sheet = Sheet(boards)
-    return boards, sheet, sheet.spread(np.concatenate(cells))
+    stack = Stack(boards)
+    return boards, stack, stack.spread(np.concatenate(cells))
 
 
 def _trusted(label: Label) -> Cells:
@@ -116,7 +116,7 @@ def _trusted(label: Label) -> Cells:
 def _as_cipher(pictures: Sequence[Picture], grids: list[list[Grid]]) -> _Start:
     boards = []
     for picture, candidates in zip(pictures, grids, strict=True):
-        ciphers = (grid for grid in candidates if split_cipher(Sheet([(picture, grid)])) is not None)
+        ciphers = (grid for grid in candidates if split_cipher(Stack([(picture, grid)])) is not None)
         if grid := next(ciphers, None):
             boards.append((picture, grid))
     if not boards:
@@ -124,15 +124,15 @@ def _as_cipher(pictures: Sequence[Picture], grids: list[list[Grid]]) -> _Start:
             "No picture shows numbers that obey the rules of Minesweeper. "
             "Take one in the middle of a game, with many cells open and the whole board in view."
         )
-    sheet = Sheet(boards)
-    if (cells := split_cipher(sheet)) is None:
+    stack = Stack(boards)
+    if (cells := split_cipher(stack)) is None:
         raise VisionError("The pictures do not seem to show the same game in the same theme.")
-    return boards, sheet, cells
+    return boards, stack, cells
 
 
-def _settled(sheet: Sheet, cells: Cells, mines: int | None, ask: Ask | None) -> Cells:
+def _settled(stack: Stack, cells: Cells, mines: int | None, ask: Ask | None) -> Cells:
     """The cells with each kind of unknown number named: by the rules, or else by asking."""
-    cells, left = cells.copy(), sheet.kinds((cells == UNKNOWN_NUMBER) & sheet.on_board)
+    cells, left = cells.copy(), stack.kinds((cells == UNKNOWN_NUMBER) & stack.on_board)
     if mines is not None and not (
         is_possible(cells, mines) and all(possible_numbers(cells, left, (), mines))
     ):
@@ -145,7 +145,7 @@ def _settled(sheet: Sheet, cells: Cells, mines: int | None, ask: Ask | None) -> 
             cells[left.pop(at)], asked = options[at][0], asked - (at < asked)
         elif ask is None or asked == len(left) or not options[asked]:
             break
-        elif (answer := ask(sheet.picture_of(left[asked]), options[asked])) is None:
+        elif (answer := ask(stack.picture_of(left[asked]), options[asked])) is None:
             asked += 1
         elif answer in options[asked]:
             cells[left.pop(asked)] = answer

@@ -13,7 +13,7 @@ from vision.cells.groups import Indices
 from vision.grid import Box, Grid, Picture
 
 
-class Album:
+class CellImages:
     def __init__(self, grid: Grid, shape: tuple[int, ...]) -> None:
         """All frames must have this `shape`."""
         self._grid, self.shape = grid, shape

@@ -19,7 +19,7 @@ from vision.thresholds import NEIGHBOURING_TILE
 STRONGEST_CHEQUER = 25
 
 
-class Sheet:
+class Stack:
     def __init__(self, boards: Sequence[tuple[Picture, Grid]]) -> None:
         width = max(grid.shape[1] for _, grid in boards)
         self._cells = [(picture, grid, cell) for picture, grid in boards for cell in np.ndindex(*grid.shape)]
@@ -32,7 +32,7 @@ class Sheet:
         self.glyphs = weigh_glyphs(np.concatenate(evened))
 
     def spread(self, values: np.ndarray) -> Cells:
-        """The sheet with these values, one for each cell. The gaps between boards say nothing."""
+        """The stack with these values, one for each cell. The gaps between boards say nothing."""
         cells = np.full(self.on_board.shape, UNKNOWN_NUMBER, np.int8)
         cells[self.on_board] = values
         return cells
@@ -64,7 +64,7 @@ class Sheet:
         return picture[grid.cell_box((row, column)).slices].copy()
 
     def theme(self, cells: Cells) -> Theme | None:
-        """Examples of every meaning on the sheet."""
+        """Examples of every meaning on the stack."""
         theme = None
         # The cover comes first, since it is never replaced by a like example.
         for meaning in sorted(
