@@ -65,7 +65,7 @@ class Outcome:
     result: Result
     reason: str
     seconds: float = 0.0
-    """From the first click to the result."""
+    """The time runs from the first click to the result."""
     clicks: int = 0
     guesses: int = 0
     stop: Stop | None = None

@@ -68,7 +68,7 @@ class Window:
 
     id: int
     box: Box
-    """In pointer units."""
+    """Where the window lies, in pointer units."""
     owners: tuple[int, ...] = ()
     """The windows whose dialog it is."""
     browser: bool = False

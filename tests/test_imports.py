@@ -9,13 +9,13 @@ import pytest
 from tests.needs import ROOT
 
 PACKAGES = ("solver", "vision", "templates", "bot")
-BASICS = "bot.errors bot.events bot.notices bot.ports bot.settings"
+BASICS = "bot.errors bot.events bot.announcer bot.ports bot.settings"
 SEEING = "solver vision"
 MAY_IMPORT = {
     "solver": "",
     "templates": "solver vision",  # its scripts draw and train with the reader's own measures
     "vision": "templates solver.board solver.game solver.levels solver.rules solver.advice",  # to draw it
-    "bot.desktop": "bot.errors bot.notices bot.ports vision.grid",
+    "bot.desktop": "bot.errors bot.announcer bot.ports vision.grid",
     "bot.watch": f"{BASICS} {SEEING}",
     "bot.play": f"{BASICS} {SEEING} bot.watch",
     "bot.record": f"{BASICS} {SEEING} bot.watch",

@@ -17,9 +17,9 @@ if TYPE_CHECKING:
 BACKGROUND, INK, ACCENT = "#1b2029", "#f4f6f9", "#00f0ff"
 GAP = 8
 WIDTHS = (260, 560)
-"""The least and the most, in pixels at 96 to the inch."""
+"""The caption's least and greatest width, in pixels at 96 to the inch."""
 NEAR = 70
-"""A game's window that reaches no further from its board is left uncovered."""
+"""The caption keeps off a game's window if that reaches no further than this from its board."""
 
 
 class Caption(Protocol):
@@ -35,7 +35,7 @@ class Caption(Protocol):
         """Where the person's mouse is, in screen pixels."""
 
     def clicked(self) -> bool:
-        """Whether the button has been since the last call."""
+        """Says whether the button has been pressed since the last call."""
 
 
 class CaptionBar:

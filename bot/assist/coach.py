@@ -1,4 +1,4 @@
-"""Puts a dry run together on the real desktop: its view, its caption and its key."""
+"""Puts a dry run together on the real desktop: its surface, its caption and its key."""
 
 from __future__ import annotations
 
@@ -26,16 +26,18 @@ def open_coach(
     with contextlib.ExitStack() as stack:
         stack.enter_context(handling_signals())
         desktop = stack.enter_context(open_desktop())
-        view, caption = _open_view(desktop, side_window, tell)
-        stack.callback(view.close)
+        surface, caption = _open_surface(desktop, side_window, tell)
+        stack.callback(surface.close)
         key = stack.enter_context(hint_key())  # hints on request may be switched on later
         recorder = Recorder(record, settings) if record else None
-        dry_run = DryRun(desktop, view, caption, settings, tell, key, recorder)
+        dry_run = DryRun(desktop, surface, caption, settings, tell, key, recorder)
         dry_run.change(ask, settings.style, settings.mines)
         yield dry_run
 
 
-def _open_view(desktop: Desktop, side_window: bool, tell: Listener) -> tuple[Overlay | SideWindow, Caption]:
+def _open_surface(
+    desktop: Desktop, side_window: bool, tell: Listener
+) -> tuple[Overlay | SideWindow, Caption]:
     if not side_window:
         try:
             overlay = Overlay()

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.assist.caption import Caption
+from bot.assist.click_detector import ClickDetector
 from bot.assist.efficient import efficient_hint
 from bot.assist.hints import Depth, Hint, hint
-from bot.assist.lookout import Lookout
-from bot.assist.overlay import View, laid_over
+from bot.assist.overlay import Surface, laid_over
 from bot.assist.scorekeeper import Graded, Scorekeeper
 from bot.assist.unmarked import UnmarkedScreen, cells_with, differing
 from bot.events import Event, Found, Listener, Result, tell_all
@@ -24,8 +24,7 @@ from bot.watch.camera import Place
 from bot.watch.clock import CALM, FLICKER
 from bot.watch.follower import Follower
 from bot.watch.masks import Mask, beside
-from bot.watch.view import Phase
-from bot.watch.view import View as GameView
+from bot.watch.view import Phase, View
 from bot.watch.watcher import BUSY_FOR, BUSY_POLL, Watcher
 from solver import Advice
 from solver.board import Position, positions
@@ -37,8 +36,8 @@ from vision.grid import Box, Picture
 Suggestion = tuple[Advice, Hint]
 AT_REST = 0.25
 """Seconds between frames of a board that stands still, and the longest that the window's events wait."""
-RESTING = 0.35
-"""Seconds on one cell after which the mouse asks about it."""
+HOVER_SECONDS = 0.35
+"""A cell is explained once the pointer has rested on it for this many seconds."""
 VERDICT_SECONDS = 20
 ENDINGS = {Phase.WON: Result.WON, Phase.LOST: Result.LOST, Phase.OVER: Result.STOPPED}
 
@@ -53,7 +52,7 @@ class DryRun:
     def __init__(
         self,
         desktop: Desktop,
-        view: View,
+        surface: Surface,
         caption: Caption,
         settings: Settings,
         tell: Listener,
@@ -61,19 +60,19 @@ class DryRun:
         recorder: Recorder | None = None,
     ) -> None:
         """With a `hint_key`, which says whether it was pressed, the advice is shown only when asked for."""
-        self._screen = UnmarkedScreen(desktop.screen, view, caption, desktop.clock)
-        self._desktop, self._view, self._caption, self._hint_key = desktop, view, caption, hint_key
+        self._screen = UnmarkedScreen(desktop.screen, surface, caption, desktop.clock)
+        self._desktop, self._surface, self._caption, self._hint_key = desktop, surface, caption, hint_key
         self.scorekeeper = Scorekeeper(tell_all(tell, self._hear), recorder)
         self._tell, self._settings = tell_all(tell, self.scorekeeper, self._hear), settings
         self._options = self._wanted = Options(hint_key is not None, settings.style, settings.mines)
-        self._game: GameView | None = None
+        self._game: View | None = None
         self._watcher = Watcher(replace(desktop, screen=self._screen), settings, self._tell)
-        self._lookout = Lookout(desktop, caption.pointer, self._take_request)
+        self._click_detector = ClickDetector(desktop, caption.pointer, self._take_request)
         self._marks = np.zeros((0, 0, 4), np.uint8)
         self._plain = np.zeros((0, 0, 3), np.uint8)
         """The last frame with nothing in front of the board."""
         self._counter: Box | None = None
-        """In the pixels of a frame."""
+        """Where the mine counter lies, in the pixels of a frame."""
         self._drawn: tuple[object, ...] | None = None
         """All that the marks on show depend on."""
         self._advice: Advice | None = None
@@ -115,7 +114,7 @@ class DryRun:
         if view is None:
             self._hide()
             return None
-        if not view.mines_shown:  # where it was as the mines came up tells which went off
+        if not view.mines_shown:  # The pointer's last place before they show tells which went off.
             self._follow_pointer(view)
         if _is_out_of_play(view):
             self._hide()
@@ -146,14 +145,14 @@ class DryRun:
         pause, view = self._watcher.pause, self._game
         grid = view.grid if view and self._screen.watched else None
         if self._desktop.clock.perf_counter() < self._lifted_at + BUSY_FOR:
-            pause = BUSY_POLL  # what the marks hid is about to show
+            pause = BUSY_POLL  # The cells under the lifted marks are about to show.
         elif grid and view and view.still_for > 2 * CALM:
             pause = AT_REST
         naps = math.ceil(pause / AT_REST) or 1
         for _ in range(naps):
-            if not self._view.is_open():
+            if not self._surface.is_open():
                 return False
-            if self._lookout.wait(pause / naps, grid):
+            if self._click_detector.wait(pause / naps, grid):
                 break
         return True
 
@@ -170,7 +169,7 @@ class DryRun:
         self._depth = Depth(min(self._depth + asked, Depth.CELL))
         return asked
 
-    def _draw(self, view: GameView) -> Suggestion | None:
+    def _draw(self, view: View) -> Suggestion | None:
         board, frame, earlier = view.board, view.frame, self._advice
         is_new = view.advice is not earlier
         if is_new and not (earlier and np.array_equal(earlier.board.opened, board.opened)):
@@ -199,13 +198,13 @@ class DryRun:
         advice, shown = suggestion
         return advice, replace(shown, line=f"{self.scorekeeper.remark} {shown.line}".strip())
 
-    def _write(self, line: str, button: str, view: GameView) -> None:
+    def _write(self, line: str, button: str, view: View) -> None:
         area = view.frame.area
         counter = self._counter and self._counter.shifted(area.x, area.y)
         self._caption.show(line, button, area, self._desktop.pixels(view.window), counter)
 
-    def _show_verdict(self, view: GameView | None) -> None:
-        """For a while, and only beside the game that has ended."""
+    def _show_verdict(self, view: View | None) -> None:
+        """The verdict shows for a while, and only beside the game that has ended."""
         now, ended = self._desktop.clock.perf_counter(), view if view and view.phase in ENDINGS else None
         if ended and self._verdict:
             self._write(self._verdict, "", ended)
@@ -215,7 +214,7 @@ class DryRun:
             self._verdict_until = 0.0
         self._verdict = ""
 
-    def _beneath(self, view: GameView) -> list[Position]:
+    def _beneath(self, view: View) -> list[Position]:
         """The cells that something small really covers. The reader also gives up those round them."""
         frame, obscured = view.frame, view.obscured
         if not obscured.any():
@@ -240,16 +239,16 @@ class DryRun:
         assert self._watcher.follower
         return self._watcher.follower
 
-    def _follow_pointer(self, view: GameView) -> None:
+    def _follow_pointer(self, view: View) -> None:
         cell = view.frame.cell_at(self._caption.pointer())
         if cell != self._pointer:
             self._pointer, self._pointer_since = cell, self._desktop.clock.perf_counter()
 
-    def _pointed_at(self, view: GameView) -> Position | None:
-        cell, rested = self._pointer, self._desktop.clock.perf_counter() - self._pointer_since > RESTING
+    def _pointed_at(self, view: View) -> Position | None:
+        cell, rested = self._pointer, self._desktop.clock.perf_counter() - self._pointer_since > HOVER_SECONDS
         return cell if cell and rested and view.board.covered[cell] and not view.obscured[cell] else None
 
-    def _clicked(self, view: GameView) -> Mask:
+    def _clicked(self, view: View) -> Mask:
         """The marked cells that now read otherwise, as far as the pixels round their marks show."""
         touched = self._screen.touched
         if not touched.any():
@@ -257,7 +256,7 @@ class DryRun:
         changed = self._follower.camera.reader.read(self._screen.patched).board.cells != view.seen.cells
         return np.asarray(touched & (changed | self._screen.drawn_on))
 
-    def _lift(self, cells: Mask, view: GameView) -> None:
+    def _lift(self, cells: Mask, view: View) -> None:
         parts = [self._marks[view.frame.reading.grid.cell_box(cell).slices] for cell in positions(cells)]
         if any(part.any() for part in parts):
             for part in parts:
@@ -266,13 +265,13 @@ class DryRun:
             self._drawn, self._lifted_at = None, self._desktop.clock.perf_counter()
 
 
-def _is_out_of_play(view: GameView) -> bool:
+def _is_out_of_play(view: View) -> bool:
     if view.phase is Phase.SETTLING:
         return view.place is Place.MOVED or (view.mines_shown and view.odd_for > FLICKER)
     return view.phase is not Phase.PLAYING and not (view.phase is Phase.HIDDEN and view.obscured.any())
 
 
-def _is_believed(view: GameView) -> bool:
+def _is_believed(view: View) -> bool:
     """A cell that stays pressed, or lies under something small, is left out and holds nothing up."""
     if view.settled or not view.steady:
         return view.settled

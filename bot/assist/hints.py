@@ -21,7 +21,7 @@ class Depth(IntEnum):
     NUMBERS = 2
     PATTERN = 3
     CELL = 4
-    """With its reason and all the other marks."""
+    """The cell is shown, with its reason and all the other marks."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +30,9 @@ class Hint:
     """As much of the advice as is to be drawn."""
     framed: tuple[Position, ...]
     line: str
-    """For the caption beside the board."""
+    """The caption beside the board shows this."""
     text: str
-    """For a terminal, where there are no marks to point at. Empty if there is nothing to say."""
+    """A terminal shows this, since it has no marks to point at. It is empty if there is nothing to say."""
     more: str = ""
     """What asking again would tell, as the label of a button."""
 

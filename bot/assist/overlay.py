@@ -1,4 +1,4 @@
-"""The dry run's two views: marks drawn on the game itself, and a side window."""
+"""The dry run's two surfaces: marks drawn on the game itself, and a side window."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ GAP = 48
 SMALLEST_SIDE = 160
 
 
-class View(Protocol):
+class Surface(Protocol):
     """Where the dry run shows its marks: on the game itself, or in a window beside it."""
 
     on_the_game: bool
@@ -32,7 +32,7 @@ class View(Protocol):
     def hide(self) -> None: ...
 
     def covers(self) -> Box | None:
-        """The part of the screen that the view's own window hides."""
+        """The part of the screen that the surface's own window hides."""
 
     def is_open(self) -> bool:
         """Handles the window's events, and says whether the person has left it open."""
@@ -43,7 +43,7 @@ def laid_over(background: Picture, marks: Picture) -> Picture:
 
 
 def place_of(widget: tkinter.Misc, scale: float) -> Box | None:
-    """In screen pixels. None while it is out of sight."""
+    """Where the window lies, in screen pixels. It is None while the window is out of sight."""
     place = widget.winfo_rootx(), widget.winfo_rooty(), widget.winfo_width(), widget.winfo_height()
     return Box(*(round(part * scale) for part in place)) if widget.winfo_viewable() else None
 

@@ -113,7 +113,7 @@ class Scorekeeper:
 
 
 def _grade_and_keep(game: PlayedGame) -> list[Said]:
-    """What there is to say of it. A game that was given up at its first click is not worth keeping."""
+    """Returns what to tell the person. A game that was given up at its first click is not kept."""
     try:
         review = review_game(game)
     except ImpossibleBoard:
@@ -129,7 +129,7 @@ def _grade_and_keep(game: PlayedGame) -> list[Said]:
 
 
 def _remark(turn: Turn) -> str:
-    """It names the pattern that was missed, but not the cell, which is still there to be found."""
+    """The remark names the pattern that was missed, but leaves the cell for the person to find."""
     try:
         advice = advise(turn.board, "safest")
     except ImpossibleBoard:

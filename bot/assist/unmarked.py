@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from bot.assist.caption import Caption
-from bot.assist.overlay import View
+from bot.assist.overlay import Surface
 from bot.ports import Clock, Screen
 from bot.watch.masks import Mask
 from solver.board import positions
@@ -37,8 +37,8 @@ class UnmarkedScreen:
     almost whole, so a cell whose inside changed while its rim did not is `drawn_on`, and lifted too.
     """
 
-    def __init__(self, screen: Screen, view: View, caption: Caption, clock: Clock) -> None:
-        self._screen, self._view, self._caption, self._clock = screen, view, caption, clock
+    def __init__(self, screen: Screen, surface: Surface, caption: Caption, clock: Clock) -> None:
+        self._screen, self._surface, self._caption, self._clock = screen, surface, caption, clock
         self.scale = screen.scale
         self._area: Box | None = None
 
@@ -63,8 +63,8 @@ class UnmarkedScreen:
 
     def show(self, marks: Picture) -> None:
         assert self._area
-        self._view.show(self._area, self._clean, marks)
-        if self._view.on_the_game:
+        self._surface.show(self._area, self._clean, marks)
+        if self._surface.on_the_game:
             drawn = marks[:, :, 3] > 0
             self._lifted = (self._lifted | self._drawn) & ~drawn
             self._drawn, self._lifted_at = drawn, self._clock.perf_counter()
@@ -73,13 +73,12 @@ class UnmarkedScreen:
 
     def hide(self) -> None:
         self._area = None
-        self._view.hide()
+        self._surface.hide()
 
     def grab(self, box: Box) -> Picture:
         picture = self._screen.grab(box)
-        for own in filter(
-            None, (self._view.covers(), self._caption.covers())
-        ):  # a verdict is no game's message
+        # The bot's own words are blanked, or its verdict would be read as the game's message.
+        for own in filter(None, (self._surface.covers(), self._caption.covers())):
             picture[own.shifted(-box.x, -box.y).slices] = 0
         if box != self._area:
             return self._patched_up(picture, box)

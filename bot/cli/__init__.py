@@ -11,10 +11,10 @@ import os
 import sys
 from collections.abc import Sequence
 
+from bot.announcer import ANNOUNCER
 from bot.cli.output import Output
 from bot.cli.parser import build_parser
 from bot.errors import BotError, UsageError, load_failure
-from bot.notices import NOTICES
 
 __all__ = ["main"]
 
@@ -37,7 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             words[at : at + 2] = [f"{flag}={words[at + 1]}"]
     args = build_parser().parse_args(words)
     out = Output(as_json=getattr(args, "json", False))
-    NOTICES.say = out.say
+    ANNOUNCER.say = out.say
     try:
         # Libraries print warnings to standard output, which belongs to the results.
         with contextlib.redirect_stdout(sys.stderr):

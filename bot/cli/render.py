@@ -22,7 +22,7 @@ _MEANINGS = {
     "S": "safe", "M": "mine to flag", "f": "unproven flag", "W": "wrong flag", "G": "best guess",
     "#": "unreadable",
 }  # fmt: skip
-_MOST_COLOURED = 10_000  # cells; styling more takes seconds
+_MOST_COLOURED = 10_000  # Colouring more cells than this takes seconds.
 
 
 def count(number: int, noun: str) -> str:

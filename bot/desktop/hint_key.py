@@ -10,7 +10,7 @@ from bot.desktop.current import this_system
 from bot.desktop.windows import Windows
 
 NAME = "F8"
-"""No game uses it, and no browser."""
+"""Games and browsers leave this key free."""
 _KEYSYM, _VIRTUAL_KEY, _MAC_KEY = 0xFFC5, 0x77, 100
 _DOWN_OR_TAPPED = 0x8001
 _HARDWARE_STATE = 1
@@ -21,7 +21,7 @@ def hint_key() -> Iterator[Callable[[], bool]]:
     """Gives a function that says whether the key has been pressed since it was last called."""
     system = this_system()
     if not system.has_keys:
-        yield lambda: False  # the caption's button is left
+        yield lambda: False  # The caption's button still asks for hints.
     elif isinstance(system, Windows):
         yield _presses(lambda: bool(system.key_state(_VIRTUAL_KEY) & _DOWN_OR_TAPPED))
     elif sys.platform == "darwin":

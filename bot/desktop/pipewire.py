@@ -30,7 +30,7 @@ MEDIA_TYPE, MEDIA_SUBTYPE, VIDEO_FORMAT, VIDEO_SIZE, META_TYPE = 1, 2, 0x20001, 
 VIDEO, RAW, META_CURSOR = 2, 1, 5
 RGBX, BGRX, RGBA, BGRA, RGB, BGR = 7, 8, 11, 12, 15, 16
 DIRECTION_INPUT, AUTOCONNECT, MAP_BUFFERS, DONT_RECONNECT = 0, 0x1, 0x4, 0x80
-STATE_UNCONNECTED = 0  # and an error is below it
+STATE_UNCONNECTED = 0  # The error state is lower still.
 CHUNK_CORRUPTED = 1
 FORMATS = {
     BGRX: (4, None),
@@ -149,7 +149,7 @@ class Stream:
 
     def close(self) -> None:
         self._pw.pw_thread_loop_stop(self._loop)
-        self._pw.pw_context_destroy(self._context)  # and with it the connection and the stream
+        self._pw.pw_context_destroy(self._context)  # This ends the connection and the stream too.
         self._pw.pw_thread_loop_destroy(self._loop)
         self.ended = True
 

@@ -46,11 +46,11 @@ class DesktopScreen:
             raise NoDisplay(
                 f"The screen cannot be captured ({error}). Unlock it, or start again if its size changed."
             ) from error
-        except AssertionError as error:  # how mss takes an X server that dies before its reply
+        except AssertionError as error:  # mss raises this if the X server dies before its reply.
             raise NoDisplay("The connection to the X server was lost.") from error
         picture = cv2.cvtColor(np.asarray(shot), cv2.COLOR_BGRA2BGR)
         size = round(width * self.scale), round(height * self.scale)
-        if picture.shape[1::-1] != size:  # a monitor of another density than the first
+        if picture.shape[1::-1] != size:  # This monitor has another density than the first.
             picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
         return np.asarray(picture[box.shifted(-round(left * self.scale), -round(top * self.scale)).slices])
 

@@ -15,11 +15,11 @@ from typing import Any
 import cv2
 import numpy as np
 
+from bot.announcer import ANNOUNCER
 from bot.desktop.base import System
 from bot.desktop.pipewire import Stream
 from bot.desktop.portal import ENDED, Portal, desktop_name
 from bot.errors import NoDisplay
-from bot.notices import NOTICES
 from bot.ports import Point, Screen, Window, near
 from vision.grid import Box, Picture
 
@@ -36,7 +36,7 @@ class SharedMonitor:
         self.on_motion: Callable[[Point], None] | None = None
         with contextlib.ExitStack() as opened:
             self.portal = opened.enter_context(contextlib.closing(Portal(clicking)))
-            node, properties = self.portal.share(NOTICES.say)
+            node, properties = self.portal.share(ANNOUNCER.say)
             stream = Stream(self.portal.open_pipewire(), node, self._on_cursor)
             self._stream = opened.enter_context(contextlib.closing(stream))
             if not self._wait(lambda: stream.frame is not None, FIRST_FRAME_LIMIT):
@@ -184,6 +184,6 @@ class Wayland(System):
         old = self._monitor
         if old is None or old.ended or (clicking and not old.portal.clicking):
             self._monitor = SharedMonitor(clicking)
-            if old and old.ended:  # else something may still be looking through it
+            if old and old.ended:  # One that has not ended may still be in use.
                 old.close()
         return self._shared

@@ -135,7 +135,7 @@ class Controller:
         self._typing = self._root.after(TYPING_MS, self._apply_options)
 
     def _apply_options(self) -> None:
-        """The coach takes them in its stride. Play, and advice on a file, start again with them."""
+        """The coach takes new options as it runs. Play, and advice on a file, start again with them."""
         if not (options := self._options()):
             return
         self._window.show_status("")
@@ -187,7 +187,7 @@ class Controller:
         self._reviewer = self._reviewer or Worker(lists_games=False)
         self._reviewer.send(job)
         self._window.show_status("Preparing the review.")
-        self._window.keep_in_front(isinstance(self._job, Play))  # the browser needs the room
+        self._window.keep_in_front(isinstance(self._job, Play))  # A review must not open behind it.
 
     def _open(self) -> None:
         if name := filedialog.askopenfilename(

@@ -10,6 +10,7 @@ import webbrowser
 from collections.abc import Callable
 from pathlib import Path
 
+from bot.announcer import ANNOUNCER
 from bot.api import autoplay
 from bot.assist.coach import open_coach
 from bot.assist.dry_run import DryRun
@@ -20,8 +21,7 @@ from bot.events import Event, Said, Saw, tell_all
 from bot.gui.commentary import Commentary
 from bot.gui.messages import Advise, Job, KeptGames, Options, Play, ReviewGames, Shown
 from bot.gui.question import WindowQuestion
-from bot.gui.room import make_room
-from bot.notices import NOTICES
+from bot.gui.step_aside import make_room
 from bot.record.recorder import Reporter
 from bot.review import progress
 from bot.review.graded import Review
@@ -45,7 +45,7 @@ class Jobs:
         self._load_kept = functools.lru_cache(MOST_GAMES)(load_kept)
         self._dry_run: DryRun | None = None
         self._changed: Options | None = None
-        NOTICES.say = self._say
+        ANNOUNCER.say = self._say
 
     def run(self, job: Job) -> str:
         """Returns what went wrong, if anything did."""

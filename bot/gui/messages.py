@@ -15,7 +15,7 @@ VANISH_MS = 300
 
 @dataclass(frozen=True)
 class Options:
-    """They come with a job, and by themselves if they change while the coach runs."""
+    """The options are sent with each job, and by themselves if they change while the coach runs."""
 
     ask: bool
     style: Style
@@ -92,7 +92,7 @@ class StepAside:
 
 @dataclass(frozen=True)
 class KeepClear:
-    """In pointer units."""
+    """The window is to come back, clear of the game. The boxes are in pointer units."""
 
     game: Box | None
     monitors: list[Box]
@@ -108,7 +108,7 @@ class Played:
 @dataclass(frozen=True)
 class KeptGames:
     rows: list[tuple[str, ...]]
-    """The newest first. Each starts with the game's name."""
+    """The newest game comes first, and each row starts with its name."""
     score: str
 
 

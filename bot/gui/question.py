@@ -22,7 +22,7 @@ class WindowQuestion:
     def __call__(self, grid: Grid) -> bool | None:
         if grid.box != self._asked:
             self._asked = grid.box
-            while not self._answers.empty():  # they were about another grid
+            while not self._answers.empty():  # Earlier answers were about another grid.
                 self._answers.get()
             with open_desktop() as desktop:
                 self._send(Shown(desktop.screen.grab(grid.box)))

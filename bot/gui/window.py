@@ -15,7 +15,7 @@ from PIL import Image, ImageOps, ImageTk
 
 from bot.desktop import hint_key
 from bot.desktop.current import this_system
-from bot.gui.key import key_pictures
+from bot.gui.legend import key_pictures
 from bot.practice.art import tile
 from solver.board import Cell
 from solver.levels import LEVELS
@@ -23,11 +23,11 @@ from vision.grid import Box, Picture
 
 TITLE = "Minesweeper bot"
 WIDTH, BOARD_HEIGHT, PAD, TITLE_BAR, TASK_BAR = 520, 360, 10, 36, 48
-"""In pixels at 96 to the inch."""
+"""These sizes are in pixels at 96 to the inch."""
 EMPTY = "Open any Minesweeper game, or press Practice.\nHints coaches you, and Play plays for you."
 BODY, STRONG, SMALL = "SunValleyBodyFont", "SunValleyBodyStrongFont", "SunValleyCaptionFont"
 GAME_COLUMNS = {"Game": 150, "Size": 55, "Verdict": 115, "Mistakes": 70, "Time": 60, "3BV/s": 50}
-"""With their widths."""
+"""Each column's title is mapped to its width."""
 
 
 class MainWindow:
@@ -116,7 +116,7 @@ class MainWindow:
 
     @property
     def box(self) -> Box:
-        """With its title bar, whose height Tk does not tell on every system."""
+        """Where the window lies with its title bar, whose height Tk does not tell on every system."""
         root, bar = self.root, self._pixels(TITLE_BAR)
         return Box(
             root.winfo_rootx(), root.winfo_rooty() - bar, root.winfo_width(), root.winfo_height() + bar

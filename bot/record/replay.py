@@ -68,7 +68,7 @@ class _Replayer:
     _area: Box
     _advice: Advice | None = None
     _strategy: str | None
-    """None where a function of the caller's chose the moves."""
+    """This is None where the person's own function chose the moves."""
 
     def __init__(self, folder: Path, skins: Sequence[Skin]) -> None:
         self._folder, self._skins = folder, skins

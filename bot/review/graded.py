@@ -24,16 +24,16 @@ class Step:
     """A move or a wrong flag, with the position in which it was made."""
 
     number: int
-    """From 1. A wrong flag has the number of the move that follows it."""
+    """Moves count from 1. A wrong flag has the number of the move that follows it."""
     cell: Position
     grade: Grade
     risk: float
     best: Position
     fatal: bool
     seconds: float | None
-    """Since the last move."""
+    """The time since the last move."""
     pattern: str | None
-    """That which proves the cell, or else the better one."""
+    """The pattern that proves the cell, or else the one that proves the better cell."""
     guesses: dict[int, Grade] | None
     """If no cell was safe, the grade of each guess that is no mistake, by its cell's index."""
     comment: str
@@ -45,7 +45,7 @@ class Step:
 
     @property
     def topic(self) -> str:
-        """What there was to see."""
+        """The row of the overview's table of patterns under which this move counts."""
         return self.pattern or ("other proofs" if self.guesses is None else "forced guesses")
 
 
@@ -53,7 +53,7 @@ class Step:
 class Review:
     result: Result
     loss: Literal["avoidable", "forced"] | None
-    """None unless the fatal click is known."""
+    """This is None unless the fatal click is known."""
     size: tuple[int, int]
     """Width and height."""
     heading: str

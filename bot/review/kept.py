@@ -22,12 +22,12 @@ REVIEW = TypeAdapter(Review)
 
 
 def kept_games() -> list[Path]:
-    """The oldest first. Each is named after the time at which it ended."""
+    """Returns the files, the oldest first. Each is named after the time at which it ended."""
     return sorted((data_folder() / "games").glob(f"*{SUFFIX}"))
 
 
 def keep(review: Review) -> None:
-    """The oldest games make room for it."""
+    """Saves a game, and deletes the oldest ones that no longer fit."""
     name = datetime.now().strftime("%Y-%m-%d %H.%M.%S.%f")
     path = data_folder() / "games" / f"{name}{SUFFIX}"
     write_file(path, gzip.compress(REVIEW.dump_json(review)))

@@ -17,9 +17,9 @@ class Turn:
     """
 
     board: Board
-    """Before the turn."""
+    """The position before the turn."""
     cells: tuple[Position, ...]
-    """The likeliest first."""
+    """The cells that may have been clicked, the likeliest first."""
     time: float | None = None
     """Seconds on the game's clock."""
     chord: Position | None = None
@@ -35,13 +35,13 @@ class PlayedGame:
     result: Result
     turns: list[Turn]
     last: Board
-    """As the game ended."""
+    """The position in which the game ended."""
     layout: Mask | None
     """Where the mines lay, if the game showed them all."""
     clicks: int | None
-    """None if the game was joined after its start."""
+    """This is None if the game was joined after its start."""
     all_clicks_seen: bool = True
-    """A picture does not show a click that changed nothing."""
+    """This is false for a game that was only watched, since a click that changed nothing does not show."""
     seconds: float | None = None
-    """From the first click, or from when the game was joined."""
+    """The time runs from the first click, or from when the game was joined."""
     player: str = ""

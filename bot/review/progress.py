@@ -40,7 +40,8 @@ def score(reviews: Sequence[Review]) -> str:
 def topic_rows(reviews: Sequence[Review]) -> list[tuple[str, ...]]:
     """A row for each pattern: first those with the most mistakes, and then the slowest."""
     topics: dict[str, list[Step]] = defaultdict(list)
-    for step in (step for review in reviews for step in review.steps if step.reason):  # no first click
+    # A first click has no reason, and is left out.
+    for step in (step for review in reviews for step in review.steps if step.reason):
         topics[step.topic].append(step)
     rows = [
         (sum(step.grade.is_mistake for step in steps), _median([step.seconds for step in steps]), topic)

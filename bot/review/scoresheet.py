@@ -78,7 +78,7 @@ class Scoresheet:
         self._ending = None if result is Result.STOPPED else _Sight(seen, pointer, time)
 
     def continues_in(self, board: Board) -> bool:
-        """Whether this is the same game, later."""
+        """Says whether the board is a later position of the same game."""
         last = self.boards[-1]
         if board.cells.shape != last.cells.shape:
             return False

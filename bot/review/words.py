@@ -98,7 +98,7 @@ def comment(advice: Advice, move: GradedMove) -> str:
 
 
 def pause(step: Step) -> str:
-    """What there was to be found while the player thought."""
+    """Says what the player could have found during a long pause."""
     waited, best = f"{step.seconds:.1f} s before move {step.number}", cell_name(step.best)
     if step.guesses is not None:
         return f"{waited}: nothing was safe, and {best} was the best guess."

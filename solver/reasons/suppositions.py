@@ -43,9 +43,9 @@ class Frontier:
         hidden = ~board.opened
         numbers = positions((board.cells < Cell.UNKNOWN_NUMBER.value) & (count_around(hidden) > 0))
         self.shows = {number: int(board.cells[number]) for number in numbers}
-        shut = set(positions(hidden))  # a set answers several times faster than an array
+        covered = set(positions(hidden))  # a set answers several times faster than an array
         self.around = {
-            number: [cell for cell in board.neighbours(number) if cell in shut] for number in numbers
+            number: [cell for cell in board.neighbours(number) if cell in covered] for number in numbers
         }
         self.touching: dict[Position, list[Position]] = defaultdict(list)
         for number, cells in self.around.items():

@@ -26,13 +26,13 @@ from vision.skins import built_in_skins, load_skins, select_skins, skin_path, sk
 
 _STYLES = {"pass": "green", "miss": "yellow", "wrong": "bold red"}
 _HOW_TO_LABEL = "`read --write-labels` writes labels for you to correct."
-_SHOWN_MARGIN = 4  # cells round the board, which take in its counter
+_SHOWN_MARGIN = 4  # So many cells round the board take in its counter.
 
 
-class _Trial(NamedTuple):
+class _Attempt(NamedTuple):
     comparison: Comparison
     reading: Reading | None = None
-    """None if the picture was refused."""
+    """This is None if the picture was refused."""
 
 
 def run(args: argparse.Namespace, out: Output) -> int:
@@ -78,12 +78,12 @@ class _Checker:
 
     def check(self, path: Path) -> None:
         label, picture = load_label(label_path(path)), load_picture(path)
-        trial, personal = self._try_skins(label, picture, self._portable[path])
-        result, faults, cells = trial.comparison.result, trial.comparison.faults, trial.comparison.cells
+        attempt, personal = self._try_skins(label, picture, self._portable[path])
+        result, faults, cells = attempt.comparison.result, attempt.comparison.faults, attempt.comparison.cells
         if result != CheckResult.PASS:
-            self._keep_failure(path, label, picture, trial)
+            self._keep_failure(path, label, picture, attempt)
         self.results[result] += 1
-        skin = trial.reading and trial.reading.skin
+        skin = attempt.reading and attempt.reading.skin
         self._out.record(
             {"file": str(path), "result": result, "faults": faults, "cells": cells}
             | {"skin": skin and skin.name, "from_data_folder": personal}
@@ -114,21 +114,21 @@ class _Checker:
             write_file(self._keep, self._page.html(sentence, unlabelled))
             self._out.say(f"Saved {self._keep}")
 
-    def _try_skins(self, label: Label, picture: Picture, portable: list[Skin]) -> tuple[_Trial, bool]:
-        """The trial that counts, and whether a skin from the data folder changed its result.
+    def _try_skins(self, label: Label, picture: Picture, portable: list[Skin]) -> tuple[_Attempt, bool]:
+        """The attempt that counts, and whether a skin from the data folder changed its result.
 
         Those skins are tried only after a failure, so that a pass without them is a pass on every machine.
         """
-        trial = _try(label, picture, portable)
-        if trial.comparison.result != CheckResult.PASS and self._personal:
+        attempt = _try(label, picture, portable)
+        if attempt.comparison.result != CheckResult.PASS and self._personal:
             second = _try(label, picture, [*self._personal, *portable])
             used = second.reading and any(second.reading.skin is skin for skin in self._personal)
-            if used and second.comparison.result != trial.comparison.result:
+            if used and second.comparison.result != attempt.comparison.result:
                 return second, True
-        return trial, False
+        return attempt, False
 
-    def _keep_failure(self, path: Path, label: Label, picture: Picture, trial: _Trial) -> None:
-        comparison, reading = trial
+    def _keep_failure(self, path: Path, label: Label, picture: Picture, attempt: _Attempt) -> None:
+        comparison, reading = attempt
         boards = [("Labelled", label.board)]
         if reading:
             picture = show_differences(picture, reading.grid, comparison.cells)
@@ -150,9 +150,9 @@ def _folders_up(picture: Path, root: Path) -> list[Path]:
     return [picture.parent, *(folder for folder in picture.parent.parents if folder.is_relative_to(root))]
 
 
-def _try(label: Label, picture: Picture, skins: Sequence[Skin]) -> _Trial:
+def _try(label: Label, picture: Picture, skins: Sequence[Skin]) -> _Attempt:
     try:
         reading = read_board(picture, skins)
     except NoBoard as refusal:
-        return _Trial(Comparison(CheckResult.MISS, (f"refused: {refusal}",)))
-    return _Trial(judge(label, reading.board, reading.state), reading)
+        return _Attempt(Comparison(CheckResult.MISS, (f"refused: {refusal}",)))
+    return _Attempt(judge(label, reading.board, reading.state), reading)

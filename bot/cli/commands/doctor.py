@@ -18,7 +18,7 @@ from rich.text import Text
 from bot import __version__
 from bot.cli import checks
 from bot.cli.output import Output, describe
-from bot.cli.trial import Trial
+from bot.cli.play_checks import PlayChecks
 from bot.errors import BotError, Refused
 from bot.events import Stop, Stopped
 from vision.files import free_path, write_file
@@ -43,13 +43,15 @@ def run(args: argparse.Namespace, out: Output) -> int:
     findings = _run_checks(steps, out)
     if args.play:
         with contextlib.ExitStack() as stack:
-            trial = Trial(stack)
+            play_checks = PlayChecks(stack)
             if all(finding["ok"] for finding in findings if finding["check"] != "ocr"):
                 out.prepare_solver(guessing=False)
                 out.say("Opening the practice game. Let go of the mouse: moving it stops the bot.")
-                findings += _run_checks({"game": trial.game, "key": trial.key, "marks": trial.overlay}, out)
+                findings += _run_checks(
+                    {"game": play_checks.game, "key": play_checks.key, "marks": play_checks.overlay}, out
+                )
         path = free_path(data_folder() / "reports" / time.strftime("doctor-%Y-%m-%d.zip"))
-        write_file(path, _report(findings, trial))
+        write_file(path, _report(findings, play_checks))
         out.record({"check": "report", "ok": True, "detail": str(path)})
         out.show(f"Attach {path} to a bug report. It shows nothing of your screen but the practice game.")
     return 0 if all(finding["ok"] for finding in findings) else 1
@@ -77,7 +79,7 @@ def _run_checks(steps: Mapping[str, Callable[[], str]], out: Output) -> list[Fin
     return findings
 
 
-def _report(findings: list[Finding], trial: Trial) -> bytes:
+def _report(findings: list[Finding], play_checks: PlayChecks) -> bytes:
     """A zip file of the findings, the versions and the pictures. The person's home folder is not named."""
     versions = {
         "minesweeper-bot": __version__,
@@ -87,10 +89,10 @@ def _report(findings: list[Finding], trial: Trial) -> bytes:
     for name in LIBRARIES:
         with contextlib.suppress(metadata.PackageNotFoundError):
             versions[name] = metadata.version(name)
-    text = json.dumps({"versions": versions, "checks": findings, "log": trial.log}, indent=1)
+    text = json.dumps({"versions": versions, "checks": findings, "log": play_checks.log}, indent=1)
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         archive.writestr("report.json", text.replace(json.dumps(str(Path.home()))[1:-1], "~"))
-        for name, picture in trial.pictures.items():
+        for name, picture in play_checks.pictures.items():
             archive.writestr(f"{name}.png", encode_picture(picture))
     return data.getvalue()

@@ -27,9 +27,8 @@ def run(args: argparse.Namespace, out: Output) -> int:
     )
     out.prepare_solver(guessing=False)
     if args.no_guess:
-        no_guess_layout(
-            level, (level.height // 2, level.width // 2)
-        )  # too dense a level fails now, not at a click
+        # A level that is too dense should fail now, and not at the first click.
+        no_guess_layout(level, (level.height // 2, level.width // 2))
     if args.for_demo:
         practice.window.attributes("-topmost", True)
         practice.window.geometry("+80+80")

@@ -130,7 +130,7 @@ def _write_label(
         with contextlib.suppress(VisionError):
             credits = load_table(path)
         if args.save:
-            credits.pop("pointer_or_animation", None)  # it was true of the old picture
+            credits.pop("pointer_or_animation", None)  # That key described the old picture.
     if isinstance(reading, NoBoard):
         save_label(path, credits | blank_label(picture, args.mines))
         out.say(f'Wrote {path} for you to fill in: give its "state", and a symbol for each cell in "rows".')

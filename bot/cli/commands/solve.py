@@ -67,7 +67,7 @@ def _solve(path: Path, skins: list[Skin], args: argparse.Namespace, out: Output)
         out.show("Every safe cell is open.\nThe game is won.")
     else:
         proven = advice.move if proofs and advice.move and advice.move.proven else None
-        move = f"Open {cell_name(proven.cell)}." if proven else explain(advice).text  # its proof stands above
+        move = f"Open {cell_name(proven.cell)}." if proven else explain(advice).text  # Its proof was printed.
         out.show("\n".join([*_findings(advice), move]))
 
 

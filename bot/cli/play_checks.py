@@ -28,7 +28,7 @@ PROBE_EVERY = 12
 THICKEST_FRAME = 100
 
 
-class Trial:
+class PlayChecks:
     """Each check says what it found, or raises BotError. They run in the order in which they stand here."""
 
     def __init__(self, stack: contextlib.ExitStack) -> None:
@@ -37,7 +37,7 @@ class Trial:
         self._game: PracticeProcess | None = None
         self.log: list[str] = []
         self.pictures: dict[str, Picture] = {}
-        """They hold nothing of the screen but the practice window."""
+        """The pictures show nothing of the screen but the practice window."""
 
     def game(self) -> str:
         game = self._game = self._stack.enter_context(PracticeProcess())
@@ -139,7 +139,7 @@ class Trial:
 
 
 def _middle(area: Box) -> Point:
-    """A little off the middle, which is a line between two cells."""
+    """Returns a point a little off the middle, since the middle is a line between two cells."""
     return area.x + area.width // 2 + area.width // 36, area.y + area.height // 2
 
 

@@ -12,17 +12,17 @@ from bot.ports import Desktop, Point
 from vision.grid import Box, Grid
 
 FASTEST, SLOWEST = 0.018, 0.06
-"""Seconds between glances."""
+"""The least and the most seconds between two captures."""
 SHARE = 0.02
 """The share of a core that it may take. On some systems even a small capture is slow."""
 
 
-class Lookout:
+class ClickDetector:
     def __init__(self, desktop: Desktop, pointer: Callable[[], Point], asked: Callable[[], bool]) -> None:
         self._desktop, self._pointer, self._asked = desktop, pointer, asked
         self._last = b""
         self._cost = 0.0
-        """The least that a glance has taken. Any more was a wait for other programs."""
+        """The seconds that the quickest capture took. Slower ones were waiting for other programs."""
 
     def wait(self, seconds: float, grid: Grid | None) -> bool:
         """Sleeps that long, or returns True once the board changes by the pointer or a hint is asked for."""

@@ -4,14 +4,14 @@ import logging
 from collections.abc import Callable
 
 
-class Notices(logging.Handler):
+class Announcer(logging.Handler):
     say: Callable[[str], None] = staticmethod(lambda _: None)
-    """The command line and the window put their own here. From Python, nothing is printed."""
+    """The command line and the window put their own function here. From Python, nothing is printed."""
 
     def emit(self, record: logging.LogRecord) -> None:
         self.say(record.getMessage())
 
 
-NOTICES = Notices()
+ANNOUNCER = Announcer()
 """There is one for the process, since any way of opening the desktop may bring the dialog up."""
-logging.getLogger("vision").addHandler(NOTICES)
+logging.getLogger("vision").addHandler(ANNOUNCER)
