@@ -70,7 +70,7 @@ def find_cells(picture: Picture, skins: Sequence[Skin]) -> Reading:
     if shapes:
         raise NoBoard(f"This is a board of {shapes[0]}. Only boards of square cells can be read.")
     if empty := [reading for reading in others if _may_be_a_game(reading)]:
-        return empty[0]
+        return max(empty, key=lambda reading: reading.board.cells.size)
     raise NoBoard(others[0].notes[0] if others else "There is no grid of cells in the picture.")
 
 

@@ -2,39 +2,40 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 from bot.events import Listener, Said, Stop, Stopped
-from bot.play.actions import Action, Hover, Scroll, Step, Tap, harmless_tap
+from bot.play.actions import Action, Hover, Step, Tap, harmless_tap
 from bot.play.game import Game
 from bot.play.hand import Hand
+from bot.ports import Point
 from bot.watch.camera import Place
-from bot.watch.clock import CALM, FLICKER, LASTING, SILENCE
+from bot.watch.clock import CALM, FLICKER, SILENCE
 from bot.watch.follower import IMPOSSIBLE
-from bot.watch.masks import FEW_CELLS, UNKNOWN_NUMBER, UNREADABLE, beside, numbers, strange
+from bot.watch.masks import FEW_CELLS, UNKNOWN_NUMBER, UNREADABLE, beside, strange
+from bot.watch.search import Search
 from bot.watch.view import Phase, View
 from solver.board import Position, cell_name
 
 HIDDEN_LIMIT = 10.0
 STALL_LIMIT = 30.0
+MOST_STARTS = 4
 LEFT_TO_YOU = "Something lies over the board. It may be no part of the game, so it is left to you."
 
 
 class Obstacles:
-    def __init__(self, game: Game, hand: Hand, tell: Listener) -> None:
-        self._game, self._hand, self._tell = game, hand, tell
+    def __init__(self, game: Game, hand: Hand, search: Search, tell: Listener) -> None:
+        self._game, self._hand, self._search, self._tell = game, hand, search, tell
         self._lit: Position | None = None
         """The cell from which a harmless click was to take the game's own cursor."""
-        self._pressed_start = False
-        self._scrolled: tuple[int, int, tuple[int, ...]] | None = None
-        """The axis, the notches and the view's position of the last scroll."""
-        self._cells_to_a_notch = [0.0, 0.0]
+        self._starts: list[Point] | None = None
+        """What is still to be pressed on a fresh board that takes no click."""
 
     def close_menu(self, view: View) -> Action | None:
         """Clicks away the menu or the selection that a flag gesture has brought up in place of a flag."""
         pending = self._game.pending
         in_the_way = view.phase is Phase.HIDDEN and view.place not in (Place.VEILED, Place.MOVED)
-        is_due = view.odd_for > CALM and (not pending.has_met_a_menu or pending.moves.idle_for > SILENCE)
+        is_due = CALM < view.odd_for < HIDDEN_LIMIT and (
+            not pending.has_met_a_menu or pending.moves.idle_for > SILENCE
+        )
         if pending.moves.trying_a_flag and in_the_way and is_due:
             return harmless_tap(view, sent=pending.menu_came_up, patience=CALM)
         return None
@@ -99,58 +100,13 @@ class Obstacles:
         # A plain click and a held one come first, unless a card shows.
         if pending or pending.silences < 2 - view.obscured.any() or view.board.opened.any():
             return None
-        if self._pressed_start or view.window.guessed:
-            return None
-        self._pressed_start = True
-        message, box = view.surroundings.message(view.obscured, all_new=True)
-        controls = message.starts + (
-            message.closers if view.obscured.any() and message.is_about_the_game else []
-        )
-        if not controls:
+        if self._starts is None:
+            message, box = view.surroundings.message(view.obscured, all_new=True)
+            closers = message.closers if view.obscured.any() and message.is_about_the_game else []
+            own = [control.shifted(box.x, box.y).middle for control in closers + message.starts]
+            menu = [pixel for pixel, _ in self._search.menu(view.window)]
+            self._starts = [] if view.window.guessed else (own[: len(closers)] or menu or own)[:MOST_STARTS]
+        if not self._starts:
             return None
         self._game.gestures.hold = self._game.gestures.habits.hold
-        return Step(Tap([controls[0].shifted(box.x, box.y).middle], view.window), 2 * CALM)
-
-    def scroll(self, view: View) -> Action | None:
-        """Once all that is in view is done, turns the wheel towards the nearest work that is not."""
-        target, shape = view.proofs.elsewhere, view.board.cells.shape
-        if self._scrolled and (moved := _cells_moved(self._scrolled[2], view.position, self._scrolled[0])):
-            axis, notches, _ = self._scrolled
-            self._cells_to_a_notch[axis] = max(self._cells_to_a_notch[axis], moved / abs(notches))
-        self._scrolled = None
-        if not target:
-            return None
-        if self._game.pending or not view.settled:
-            return []
-        # It moves by little more than half a view, so that numbers stay in sight by which to place the next.
-        axis = max((0, 1), key=lambda axis: _worth_scrolling(view, axis, target[axis]))
-        per_notch = self._cells_to_a_notch[axis]
-        notches = max(int(0.5 * shape[axis] / per_notch), 1) if per_notch else 1
-        notches *= -1 if target[axis] < 0 else 1
-        self._scrolled = axis, notches, view.position
-        side = (("top", "bottom"), ("left", "right"))[axis][notches > 0]
-
-        advisor = self._game.advisor
-
-        def cut_off() -> None:
-            advisor.forget()
-            if self._game.view.phase is Phase.PLAYING and not advisor.map.close(side):
-                advice = "Bring all of it into view: in a browser, zoom out with Ctrl and the minus key."
-                raise Stopped(Stop.CUT_OFF, f"It goes on at the {side}, and scrolling does nothing. {advice}")
-
-        wheel = Scroll(view.grid.box.middle, view.window, notches * (axis == 0), notches * (axis == 1))
-        return Step(
-            wheel, SILENCE + LASTING, lambda now: not now or now.position != view.position, unanswered=cut_off
-        )
-
-
-def _cells_moved(before: tuple[int, ...], after: tuple[int, ...], axis: int) -> int:
-    """Where the map has grown at its start, the view has moved by that much though its origin is the same."""
-    return max(abs(after[axis] - before[axis]), after[axis + 2] - before[axis + 2])
-
-
-def _worth_scrolling(view: View, axis: int, target: int) -> tuple[bool, bool, int]:
-    length = view.board.cells.shape[axis]
-    distance = max(-target, target - length + 1)
-    halves = np.array_split(numbers(view.board.cells), 2, axis)
-    return distance > 0, halves[target >= 0].sum() > FEW_CELLS, distance
+        return Step(Tap([self._starts.pop(0)], view.window), 2 * CALM)

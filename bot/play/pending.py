@@ -143,7 +143,7 @@ class Pending:
         """A game that is still repainting, or shows a cell pressed, is still working on its clicks."""
         gestures = self._gestures
         lag = 1.5 * (gestures.lag or 0)
-        if sent.waking or sent.heard:
+        if (sent.waking and view.seen.cells[sent.click.cell] == COVERED) or sent.heard:
             patience = WAKING_PATIENCE if sent.waking else LEAST_PATIENCE
         elif sent.careful or not (sent.turn < self._last_answered or gestures.loses_clicks):
             patience = max(SILENCE, LEAST_PATIENCE + lag)

@@ -29,6 +29,7 @@ MOST_PRESSES = 10
 IN_THE_WAY_LIMIT = 10.0
 RELOAD = Key("f5")
 PROMPT = "The browser shows a message. Any answer could post a score, so that is left to you."
+DIMMED = "The page has darkened, as it does behind a message. Closing that is left to you."
 OUT_OF_REACH = "The game's restart is out of reach: another window is in front, or keeps the focus."
 UNGUARDED = "This desktop does not say whose window a key or a button belongs to, so the bot presses none."
 
@@ -80,12 +81,10 @@ class Restart:
 
     def close_message(self, view: View) -> Action | None:
         """The game has said that it is over. With its message closed, the board may tell how."""
-        closers = [] if view.window.guessed or self._tried else _found(view, "closers")
-        if closers:
-            return self._press(closers[0], view)
         if view.time - self._acted_at > SILENCE:
             raise Stopped(Stop.UNCLEAR, view.reason)
-        return []
+        closers = [] if view.window.guessed or self._tried else _found(view, "closers")
+        return self._press(closers[0], view) if closers else []
 
     def start_next_game(self, view: View) -> Action:
         if self._asked:
@@ -111,7 +110,9 @@ class Restart:
         if view.window.guessed and not self._tried:
             return self._ask(UNGUARDED, view)
         if view.window.browser and _may_be_a_prompt(view):
-            return self._ask(PROMPT, view)
+            return self._ask(
+                PROMPT if view.surroundings.message(view.odd)[0].wants_an_answer else DIMMED, view
+            )
         known = self._named or self._gestures.habits.restart
         return self._ask(
             "The game did not answer its restart." if known else "The bot knows no restart here.", view
@@ -124,7 +125,7 @@ class Restart:
         if self._asked:
             pressed = (
                 self._hand.persons_input(view.window)
-                if self._asked[0] not in (PROMPT, OUT_OF_REACH)
+                if self._asked[0] not in (PROMPT, DIMMED, OUT_OF_REACH)
                 else None
             )
             control = Key(pressed) if isinstance(pressed, str) else pressed

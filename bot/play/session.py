@@ -16,6 +16,7 @@ from bot.play.hand import Hand
 from bot.play.obstacles import Obstacles
 from bot.play.opening import Opening
 from bot.play.restart import Restart
+from bot.play.scrolling import Scrolling
 from bot.play.start import Start
 from bot.ports import Desktop, Gesture, Pointer
 from bot.settings import Settings
@@ -118,7 +119,7 @@ class Session:
         if not self.gestures or self.gestures.learner is not follower.learner:
             self.gestures = Gestures(follower.learner, view.window, tell)
         game = Game(view, self._settings, self.gestures, follower.advisor)
-        obstacles, flags = Obstacles(game, hand, tell), Flags(game, hand, tell)
+        obstacles, flags = Obstacles(game, hand, self.watcher.search, tell), Flags(game, hand, tell)
         self._opening = Opening(game, flags, tell)
         self._handlers = (
             obstacles.close_menu,
@@ -133,7 +134,7 @@ class Session:
             lambda view: self._detour(game, view),
             flags.flag_mines,
             self._opening.burst,
-            lambda view: None if view.advice.safe else obstacles.scroll(view),
+            Scrolling(game).to_the_next_work,
             flags.flag_the_rest,
             self._opening.move_alone,
         )
@@ -190,6 +191,7 @@ class Session:
             elif self.watcher.clock.now - since > step.patience:
                 self._awaited = None
                 step.unanswered()
+                return True  # That may have outdated the view.
         return self._awaited is not None
 
     def _perform(self, action: Action, view: View | None) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 
 from bot.events import Listener, Said, Stop, Stopped
@@ -43,7 +44,9 @@ class Start:
         controls, self._menu_read_at = watcher.search.menu(), self._now()
         if not controls:
             return None
-        pixel, window = min(controls, key=lambda control: self._pressed.count(control[0]))
+        pixel, window = min(
+            controls, key=lambda control: sum(math.dist(control[0], at) < 12 for at in self._pressed)
+        )
         self._hand.take()
         self._pressed.append(pixel)
         self._since, self._menu_read_at = self._now(), float("-inf")
@@ -68,7 +71,8 @@ class Start:
             return "The game on screen is over."
         if sighting.is_hidden and not (sighting.is_over or sighting.is_untouched):
             return HIDDEN
-        if confirmed or self._settings.yes or sighting.grid.box == self._agreed:
+        # The grid that a Minesweeper menu has led to needs no question.
+        if confirmed or self._pressed or self._settings.yes or sighting.grid.box == self._agreed:
             return None
         answer = self._settings.confirm and self._settings.confirm(sighting.grid)
         if answer is False:

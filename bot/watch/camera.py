@@ -97,7 +97,14 @@ class Camera:
         """The last picture in which the board was known to lie where its grid is."""
         self.repainted_at = self.changed_at = clock.now
         """When the pixels last changed, and when a cell's reading did."""
-        tell(Found(sighting.picture, reading, area))
+        is_whole = reading.board.cells.shape == grid.shape
+        tell(
+            Found(
+                sighting.picture,
+                reading if is_whole else replace(self.frame.reading, grid=reading.grid),
+                area,
+            )
+        )
 
     def take(self) -> Frame:
         picture, last = self._desktop.screen.grab(self.frame.area), self.frame

@@ -78,7 +78,7 @@ class Follower:
         )
         self.learner: Learner = teacher.learner if teacher else Learner(reading.skin, settings.skins)
         self.confirmed: bool = reading.confirmed or bool(teacher and teacher.confirmed)
-        self.map = BoardMap(sighting.grid, reading.open_sides)
+        self.map = BoardMap(sighting.grid, reading.open_sides, sighting.doubtful_edges)
         self.advisor = Advisor(self.map, self.learner.habits, settings, tell)
         self.counter = MineCounter(sighting, self.advisor)
         self._ending = (
@@ -86,7 +86,8 @@ class Follower:
         )
         self._animates = False
         self._said: tuple[State | None, float] = None, -np.inf
-        self._turn_to(sighting, same.camera.reader if same else None)
+        same_pixels = same and same.camera.frame.grid_on_screen == sighting.grid and not reading.open_sides
+        self._turn_to(sighting, same.camera.reader if same and same_pixels else None)
         self.surroundings = Surroundings(desktop, self.camera, running=not self._ending)
         first = self.belief.first
         self._card: Mask = (first == UNREADABLE) & sighting.is_untouched
@@ -97,6 +98,9 @@ class Follower:
 
     def _turn_to(self, sighting: Sighting, reader: BoardReader | None = None) -> None:
         """Starts on the board where it is now, with all that the map holds of that part."""
+        sighting = replace(
+            sighting, reading=replace(sighting.reading, open_sides=self.map.sides_open_in_view)
+        )
         self.camera = Camera(self._desktop, self._clock, self._tell, sighting, reader)
         self.belief = Belief(self.camera.frame.reading.board.cells, self.map.in_view, self.map.whole)
         self.advisor.forget()
@@ -351,8 +355,9 @@ class Follower:
         if place is Place.MOVED:
             lost_sight = Verdict(Phase.HIDDEN, "Its window has changed, or is partly off the screen.")
             return lost_sight if odd_for > FLICKER else SETTLING
-        # On a grid that may be no game, one red cell is no mine: it may be a seat that was chosen.
-        if (self.confirmed or signs.mines.sum() > 1 or signs.message) and (verdict := ending(signs)):
+        # On a grid that may be no game, a red cell is no mine: it may be a seat that was chosen.
+        is_a_game = self.confirmed or shown_mines(signs.seen).sum() > 1 or (signs.message and signs.said)
+        if is_a_game and (verdict := ending(signs)):
             return verdict
         if place is not Place.IN_VIEW:
             return Verdict(Phase.HIDDEN, "A message or a menu is in front of it.")
@@ -418,12 +423,16 @@ class Follower:
             return False
         is_elsewhere = not in_place or place is Place.MOVED or camera.rim_changed
         is_part = reading.open_sides or reading.grid.shape == believed.shape or is_larger
-        if (sighting.is_hidden and not self._ending) or not (is_elsewhere and is_part):
+        is_hidden = (reading.board.cells == UNREADABLE).sum() > max(
+            FEW_CELLS, 0.03 * believed.size * is_larger
+        )
+        if (is_hidden and not self._ending) or not (is_elsewhere and is_part):
             return False
-        if placed := self.map.move_to(sighting.grid, reading.board.cells, reading.open_sides):
-            self._turn_to(replace(sighting, reading=replace(reading, open_sides=self.map.sides_open_in_view)))
+        if grid := self.map.move_to(sighting.grid, reading.board.cells, reading.open_sides):
+            in_picture = grid.shifted(-sighting.box.x, -sighting.box.y)
+            self._turn_to(replace(sighting, reading=replace(reading, grid=in_picture)))
             self.surroundings.follow(self.camera)
-        return placed
+        return grid is not None
 
     def _is_another_game(self, sighting: Sighting) -> bool:
         reading, believed = sighting.reading, self.belief.cells

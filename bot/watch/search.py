@@ -18,6 +18,8 @@ from vision.reader import find_cells, with_panel
 
 MOST_CHANGE = 0.2
 """The share of a board's pixels that a glint or a lit cell changes between two captures."""
+SCROLLBAR = 18
+LONGEST_USUAL = {"bottom": 16, "right": 30}
 UNCONFIRMED = "A grid is in view, but nothing says that it is Minesweeper. If it is, open a cell."
 
 
@@ -53,6 +55,17 @@ class Sighting:
         return bool(
             skin and not skin.learned and read_counter(self.picture, self.reading.grid, skin.look.counter)
         )
+
+    @property
+    def doubtful_edges(self) -> frozenset[str]:
+        """Where a long board ends with the page's view. A cut between two cells looks like an edge."""
+        grid, window = self.reading.grid, self.window_box
+        gaps = {"bottom": window.bottom - grid.box.bottom, "right": window.right - grid.box.right}
+        sides = (side for side, cells in zip(gaps, grid.shape, strict=True) if cells > LONGEST_USUAL[side])
+        near = frozenset(
+            side for side in sides if gaps[side] < grid.pitch + SCROLLBAR and self.window.browser
+        )
+        return near - self.reading.open_sides
 
     @property
     def is_over(self) -> bool:

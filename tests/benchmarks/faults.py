@@ -14,7 +14,10 @@ from tests.bot.simulator.trial import trial
 
 def judged(seed, style):
     scenario = draw(seed, style, LEVELS[:1])
-    result = trial(scenario)
+    try:
+        result = trial(scenario)
+    except AssertionError as hang:
+        return scenario, False, [str(hang)], ""
     return scenario, result.finished, result.desktop.offences, result.outcomes[-1].reason
 
 

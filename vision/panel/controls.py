@@ -50,7 +50,9 @@ def level_captions(texts: list[Text], shape: tuple[int, int] | None = None) -> l
         if shape is None or sorted(map(int, size.groups())) == sorted(shape)
     ]
     level = next(name for name, most in LEVELS if shape is None or shape[0] * shape[1] <= most)
-    return captions(texts, level)[:1] + fitting[:1]
+    # One level alone is what a drop-down list shows, and a click would only open the list.
+    is_a_choice = len(sized) > 1 or sum(bool(captions(texts, name)) for name, _ in LEVELS) > 1
+    return captions(texts, level)[:1] + fitting[:1] if is_a_choice else []
 
 
 def texts_in(picture: Picture) -> list[Text]:
@@ -58,7 +60,7 @@ def texts_in(picture: Picture) -> list[Text]:
 
 
 def menu_controls(texts: list[Text]) -> list[Box]:
-    """What starts a game, among the texts of one window. Nothing, unless they say that it is Minesweeper."""
+    """The level, and then what starts a game. Nothing, unless the texts say that this is Minesweeper."""
     # A terminal or an editor may name this very program.
     named = [
         text
@@ -68,7 +70,7 @@ def menu_controls(texts: list[Text]) -> list[Box]:
     levels = [text for text in texts if re.fullmatch(r"\d+ ?\w+", text.words) and says(text.words, "mines")]
     if len(texts) > MOST_MENU_TEXTS or not (any(len(text.words) < 30 for text in named) or len(levels) > 1):
         return []
-    found = captions(texts, "restart") + lone_captions(texts, "start") + level_captions(texts)
+    found = level_captions(texts) + captions(texts, "restart") + lone_captions(texts, "start")
     heading = max((text.box for text in named), key=lambda box: box.height, default=None)
     if heading and heading.y > min(text.box.y for text in texts) + TITLE_BARS:
         found = [text for text in found if text.box.gap_to(heading._replace(y=text.box.y)) < MENU_REACH]

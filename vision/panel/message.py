@@ -92,7 +92,7 @@ class Message:
         """The message's own ways to a new game: "Play again", or in a menu the level that was played."""
         found = captions(self.texts, "restart")
         if self.before is not None and (self.ending or not is_about_something_else(self.texts)):
-            found += lone_captions(self.texts, "start") + level_captions(self.texts, self.panel.grid.shape)
+            found += level_captions(self.texts, self.panel.grid.shape) + lone_captions(self.texts, "start")
         return without_forbidden(found, self.all_texts)
 
     @property

@@ -107,6 +107,10 @@ class FaultyDesktop(MemoryDesktop):
         if self.time > self.excused_until:
             self.offences.append(offence)
 
+    def close_dialogs(self):
+        while dialog := self._dialog:
+            self._close(dialog)
+
     def person_restarts(self):
         self.restart()
 
@@ -117,7 +121,7 @@ class FaultyDesktop(MemoryDesktop):
 
     def sleep(self, seconds, /):
         super().sleep(seconds)
-        assert self.time < 1200, "the bot hangs"
+        assert self.time < 400, "the bot hangs"
         for click in [click for click in self._in_flight if click.due <= self.time]:
             self._in_flight.remove(click)
             self.deliver(click.point, click.gesture)

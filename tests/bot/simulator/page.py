@@ -59,9 +59,7 @@ class PageDesktop(FaultyDesktop):
                 "mode", (MARGIN, MARGIN + self.painter.height + 2), "Flag mode", deed=self._switch_mode
             )
         if self._strikes("card"):
-            self._show(
-                "card", (MARGIN + 50, MARGIN + 110), "Click to dig", "Flag the mines", deed=lambda: None
-            )
+            self._show("card", (MARGIN + 50, MARGIN + 110), "Tap", deed=lambda: None)
         if self._strikes("menu"):
             self._show("menu", (MARGIN, MARGIN), "Minesweeper", "Play", deed=lambda: self.panels.pop("menu"))
 

@@ -48,7 +48,11 @@ class Auditor:
             case Said(text):
                 if desktop.prompt and "left to you" in text:
                     desktop.after(PERSON_TAKES, lambda: setattr(desktop, "prompt", None))
-                if "start the next game" in text and (desktop.prompt or "unknown_restart" in desktop.faults):
+                if "start the next game" in text and desktop.scenario.look != "classic":
+                    desktop.after(PERSON_TAKES, desktop.close_dialogs)
+                if "start the next game" in text and (
+                    desktop.prompt or desktop.faults & {"dialog", "unknown_restart"}
+                ):
                     desktop.after(2 * PERSON_TAKES, desktop.person_restarts)
 
     def _check_click(self, cell, gesture, advice):
