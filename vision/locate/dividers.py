@@ -13,7 +13,7 @@ from vision.grid import Picture
 
 Lines = NDArray[np.float64]
 Strengths = NDArray[np.float32]
-WORKING_PITCH = 15
+WORKING_PITCH = 16
 """Larger cells are halved, as long as they stay this large."""
 FAINTEST = 0.4
 """The root of the step in grey levels by which dividers must stand out, on average along them."""
