@@ -127,7 +127,7 @@ def test_out_is_refused_where_it_would_lose_something(run, words):
 
 
 def test_the_examples_in_the_manual_are_true(run, capfd):
-    manual = (ROOT / "docs" / "advice.md").read_text(encoding="utf-8")
+    manual = "".join((ROOT / "docs" / page).read_text("utf-8") for page in ("solver.md", "python.md"))
     blocks = re.findall(r"```\w*\n(.*?)```", manual, re.DOTALL)
     Path("board.mine").write_text(next(block for block in blocks if block.startswith("4x4x2")))
     assert run("solve", "board.mine", "--explain").output in manual
