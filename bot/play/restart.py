@@ -180,7 +180,10 @@ class Restart:
         yield from sorted(_found(view, "restarts"), key=lambda pixel: not self._is_at_old_spot(pixel, view))
         if (view.seen.cells == UNREADABLE).mean() > 0.5:
             yield from (pixel for pixel, _ in self._search.menu(view.window))
-        yield from (Key("f2"), RELOAD) if self.may_reload and view.window.browser else (Key("f2"),)
+        yield Key("f2")
+        yield from _found(view, "far_restarts")
+        if self.may_reload and view.window.browser:
+            yield RELOAD
 
     def _known_way(self, view: View) -> Control | None:
         match self._gestures.habits.restart:

@@ -179,7 +179,8 @@ class Session:
         elif not self._reported:
             # The level may change just as a board is found, or the first click may show its true size.
             self._false_starts += 1
-            if (game.view.board.opened.any() and game.clicks) or self._false_starts > FALSE_STARTS:
+            is_new = game.view.confirmed and not game.view.board.opened.any()
+            if (game.clicks and not is_new) or self._false_starts > FALSE_STARTS:
                 raise Stopped(Stop.UNCLEAR if self._restart else Stop.CHANGED)
         self._game = None
 

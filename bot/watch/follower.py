@@ -194,8 +194,8 @@ class Follower:
         """The frame's cells, but for those whose look is explained and need not be read."""
         seen, belief = self.camera.frame.reading.board.cells.copy(), self.belief
         self._card &= ~belief.opened
-        if self._card.sum() > FEW_CELLS and numbers(seen).any():
-            self._card[:] = False
+        if self._card.sum() > FEW_CELLS:  # Its edge may read otherwise in each frame.
+            self._card = (self._card | (beside(self._card) & (seen == UNREADABLE))) & ~numbers(seen).any()
         seen[self._card & (seen == UNREADABLE)] = COVERED
         if moves.flagged.any():
             late = moves.flagged & self.advisor.proofs(belief.cells).mines & (belief.cells == COVERED)

@@ -141,13 +141,15 @@ class WineMine:
 
 
 class GnomeMines:
-    def __init__(self, desk, size="--small"):
+    """Unless it is given a size, it opens on its menu."""
+
+    def __init__(self, desk, size=()):
         self.desk = desk
         desk.env["GSETTINGS_BACKEND"] = "keyfile"
         settings = desk.folder / ".config/glib-2.0/settings/keyfile"
         settings.parent.mkdir(parents=True)
         settings.write_text("[org/gnome/Mines]\nwindow-width=1150\nwindow-height=660\n")
-        desk.start(program("dbus-run-session"), "--", program("gnome-mines"), size)
+        desk.start(program("dbus-run-session"), "--", program("gnome-mines"), *size)
         self.window = desk.window("^Mines$")
 
     def wins(self):

@@ -70,11 +70,11 @@ def menu_controls(texts: list[Text]) -> list[Box]:
     levels = [text for text in texts if re.fullmatch(r"\d+ ?\w+", text.words) and says(text.words, "mines")]
     if len(texts) > MOST_MENU_TEXTS or not (any(len(text.words) < 30 for text in named) or len(levels) > 1):
         return []
-    found = level_captions(texts) + captions(texts, "restart") + lone_captions(texts, "start")
+    found = captions(texts, "restart") + lone_captions(texts, "start")
     heading = max((text.box for text in named), key=lambda box: box.height, default=None)
     if heading and heading.y > min(text.box.y for text in texts) + TITLE_BARS:
         found = [text for text in found if text.box.gap_to(heading._replace(y=text.box.y)) < MENU_REACH]
-    return without_forbidden(found, texts)
+    return without_forbidden(level_captions(texts) + found, texts)
 
 
 def cut_out_control(picture: Picture, x: int, y: int) -> bytes | None:

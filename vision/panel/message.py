@@ -119,6 +119,20 @@ class Message:
         )
         return [box for box in without_forbidden(found, texts) if self._is_own(box)]
 
+    @cached_property
+    def far_restarts(self) -> list[Box]:
+        """Those in a toolbar or a side panel, which a label of mines or levels shows to be the game's."""
+        panel = self.panel
+        top = panel.area.y + BROWSER_BARS * self.in_browser
+        texts = ocr.read_texts(panel.picture, panel.area, panel.grid.box, on_the_board=False)
+        texts = [text for text in texts if text.box.y > top]
+        labels = [text for text in texts if says(text.words, "mines", "flags", "easy", "medium", "hard")]
+        labels = [text.box for text in labels if len(text.words) < 50]
+        found = lone_captions(texts, "restart")
+        return [
+            text.box for text in found if any(text.box.gap_to(box) < 4 * text.box.height for box in labels)
+        ]
+
     @property
     def starts(self) -> list[Box]:
         """The captions that may begin a game on a board that takes no click yet."""
