@@ -59,6 +59,9 @@ REPLACED = Verdict(Phase.REPLACED, "A new game is on the screen.")
 
 
 class Follower:
+    camera: Camera
+    belief: Belief
+
     def __init__(
         self,
         desktop: Desktop,

@@ -126,8 +126,8 @@ class Message:
         top = panel.area.y + BROWSER_BARS * self.in_browser
         texts = ocr.read_texts(panel.picture, panel.area, panel.grid.box, on_the_board=False)
         texts = [text for text in texts if text.box.y > top]
-        labels = [text for text in texts if says(text.words, "mines", "flags", "easy", "medium", "hard")]
-        labels = [text.box for text in labels if len(text.words) < 50]
+        short = [text for text in texts if len(text.words) < 50]
+        labels = [text.box for text in short if says(text.words, "mines", "flags", "easy", "medium", "hard")]
         found = lone_captions(texts, "restart")
         return [
             text.box for text in found if any(text.box.gap_to(box) < 4 * text.box.height for box in labels)
