@@ -1,4 +1,4 @@
-"""What the first release promised: its public names, commands, JSON keys, exit statuses and file formats.
+"""What the releases promised: their public names, commands, JSON keys, exit statuses and file formats.
 
 Later releases may add to each of these, and take nothing away. Only public names are used here.
 """
@@ -36,6 +36,17 @@ SIGNATURES = {
     "vision.Reading": "grid, board, state, skin=None, notes=(), counter=None",
     "vision.load_picture": "path",
     "vision.read_board": "picture, skins=None, mines=None",
+    "bot.autoplay": "games=1, moves=None, stop_at_guess=False, flags=False, mines=None, skin=None, "
+    "region=None, strategy=best, style=fast, pace=0.0, wait=30.0, record=None, yes=False, confirm=None, "
+    "restart=None, restart_wait=None, on_event=None",
+    "bot.follow": "mines=None, skin=None, region=None, strategy=best, on_event=None",
+    "bot.GameView": "board, phase, reason, advice, settled, grid, seen",
+    "bot.Outcome": "result, reason, seconds=0.0, clicks=0, guesses=0, stop=None, size=None, mines=None, "
+    "skin=None, three_bv=None",
+    "bot.Clicked": "cell, gesture, advice",
+    "bot.Found": "picture, reading, area",
+    "bot.Saw": "frame, board",
+    "bot.Said": "text",
     "bot.cli.main": "argv=None",
 }
 MEMBERS = {
@@ -48,17 +59,20 @@ MEMBERS = {
     "solver.State": {"FRESH": "fresh", "PLAYING": "playing", "WON": "won", "LOST": "lost"},
 }  # fmt: skip
 FLAGS = {
-    "play": "games moves stop-at-guess flags mines skin region strategy pace record dry-run window json",
+    "play": "games moves stop-at-guess flags mines skin region strategy pace record dry-run window json "
+    "style wait yes restart hints",
+    "review": "out json",
+    "gui": "",
     "demo": "json",
     "practice": "level no-guess reveal-delay seed",
     "read": "screen save write-labels overwrite format mines skin json",
-    "solve": "mines explain out json",
+    "solve": "mines explain out json skin",
     "check": "out skin json",
-    "bench": "level boards games start strategy seed jobs chart json",
+    "bench": "level boards games start strategy seed jobs chart json style",
     "learn": "name mines region yes",
     "skins": "remove json",
     "replay": "json",
-    "doctor": "json",
+    "doctor": "json play",
 }
 PICTURE = ROOT / "tests/screenshots/practice-playing.png"
 STORED = ROOT / "tests/vision/stored"
@@ -69,7 +83,7 @@ without_display = pytest.mark.skipif(sys.platform != "linux", reason="there is a
 
 def public(path):
     """What a dotted name stands for, provided that its package exports it."""
-    package, name, member = re.fullmatch(r"(solver|vision|bot\.cli)\.(\w+)\.?(\w*)", path).groups()
+    package, name, member = re.fullmatch(r"(solver|vision|bot\.cli|bot)\.(\w+)\.?(\w*)", path).groups()
     module = importlib.import_module(package)
     assert name in module.__all__
     return getattr(getattr(module, name), member) if member else getattr(module, name)

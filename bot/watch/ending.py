@@ -201,13 +201,12 @@ def _won(signs: Signs) -> Verdict | None:
             return ALL_OPEN
     if not progress:
         return None
+    # An unfamiliar face may react to any click, so it counts only once the game has also ignored a flag.
+    flag_ignored = not moves.by_bot or (moves.trying_a_flag and moves.idle_for > 2 * CALM)
+    face_counts = signs.familiar or (progress is Progress.CLEARED and flag_ignored)
     nothing_due = not (moves.unanswered or signs.guess or (signs.needs_flags and unflagged))
-    if (
-        nothing_due
-        and progress >= Progress.MAY_BE_CLEARED
-        and signs.still_for > CALM / 2
-        and signs.face_changed()
-    ):
+    is_at_rest = progress >= Progress.MAY_BE_CLEARED and signs.still_for > CALM / 2
+    if face_counts and nothing_due and is_at_rest and signs.face_changed():
         return ALL_OPEN
     if signs.familiar and signs.read_as is State.WON and strange(seen).mean() > 0.5:
         return ALL_OPEN  # Only a win floods the board.

@@ -60,6 +60,7 @@ def hits(controls, *texts):
         (["You have won a phone"], None),
         (["Congratulations!", "You have been chosen for a free phone."], None),
         (["Congratulations!", "You found all the mines in 12 seconds"], State.WON),
+        (["Congratulations! You Did It!", "New game"], State.WON),
         (["Sorry, you lost this game."], State.LOST),
         (["Wygrałeś!"], State.WON),
         (["Kazandın"], State.WON),  # noqa: RUF001

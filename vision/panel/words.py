@@ -88,7 +88,8 @@ def ending_in(texts: list[Text]) -> State | None:
 
 def is_about_something_else(texts: list[Text]) -> bool:
     """Whether there is a sentence without one of the words that a game uses."""
-    sentences = [text.words for text in texts if len(re.findall(r"[^\W\d]{2,}", text.words)) > 3]
+    sentences = [sentence for text in texts for sentence in re.split(r"[.!?]", text.words)]
+    sentences = [words for words in sentences if len(re.findall(r"[^\W\d]{2,}", words)) > 3]
     return any(not says(words, *GAME_WORDS) for words in sentences)
 
 

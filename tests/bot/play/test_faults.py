@@ -11,12 +11,15 @@ import pytest
 from bot.events import Clicked, Said, Stop
 from bot.play.session import Session
 from bot.ports import Gesture, Window
+from bot.practice import art
+from bot.practice.memory import paste
 from bot.settings import Settings
-from solver.board import positions
+from solver.board import State, positions
 from solver.levels import Level
 from tests.bot.simulator.desktop import BYSTANDER, FIRST_DIALOG, GAME, FaultyDesktop
 from tests.bot.simulator.scenario import FATAL, RECOVERABLE, Scenario, draw
 from tests.bot.simulator.trial import Auditor, classic, play, trial
+from tests.bot.simulator.words import reading_only
 from vision.grid import Box
 
 BEGINNER = Level(9, 9, 10)
@@ -207,6 +210,23 @@ def test_a_cursor_that_hides_the_last_click_is_moved_away():
     (outcome,) = play(desktop, Auditor(desktop), (moves := []).append)
     assert (outcome.result, desktop.offences, desktop.struck) == ("won", [], {"cursor"})
     assert len(desktop.clicks) > sum(isinstance(event, Clicked) for event in moves)
+
+
+class RestlessFace(FaultyDesktop):
+    """Its face changes at the last safe cell, though the game still waits for its flags."""
+
+    def picture(self):
+        picture = super().picture().copy()
+        if self.game.rules.state is State.WON:
+            paste(picture, art.face(State.LOST, self.painter.pitch), *self.painter.face[:2])
+        return picture
+
+
+def test_an_unfamiliar_face_that_changes_is_no_win():
+    desktop = RestlessFace(winnable("needs_flags", level=BEGINNER, look="blue", pitch=24))
+    with reading_only(desktop.painted):
+        (outcome,) = play(desktop, Auditor(desktop), yes=True)
+    assert (outcome.result, desktop.offences) == ("won", [])
 
 
 def test_no_right_click_follows_a_win_that_the_game_shows():
