@@ -11,7 +11,7 @@ from bot.play.gestures import MODE
 from bot.play.hand import Hand
 from bot.ports import Point
 from bot.watch.clock import CALM, LASTING, SILENCE
-from bot.watch.masks import COVERED, FLAG, QUESTION, Mask, beside
+from bot.watch.masks import COVERED, FLAG, MINE, QUESTION, Mask, beside
 from bot.watch.proofs import Progress
 from bot.watch.view import View
 from solver.board import Source, positions
@@ -52,7 +52,7 @@ class Flags:
         )
         wanted = gestures.flag.candidate is not None and (to_count or not gestures.flag.known)
         cells = proofs.safe & (view.seen.cells == COVERED) & ~unsafe_to_click_twice(proofs)
-        if not wanted or game.settings.moves or not cells.any():
+        if not wanted or game.settings.moves or not cells.any() or self._may_be_over(view):
             return None
         if game.pending or not view.settled:
             return []
@@ -66,7 +66,7 @@ class Flags:
         wanted = (
             self._game.settings.flags and self._gestures.flag.known and view.progress is not Progress.CLEARED
         )
-        return self.on(mines, view) if wanted and mines.any() else None
+        return self.on(mines, view) if wanted and mines.any() and not self._may_be_over(view) else None
 
     def flag_the_rest(self, view: View) -> Action | None:
         """Some games count a win only once every mine is flagged. The others get time to show their end."""
@@ -113,6 +113,10 @@ class Flags:
         pixel = corner.x + self._mode_button[0], corner.y + self._mode_button[1]
         switch = not gestures.flag_mode_on
         return Step(Tap([pixel], view.window), CALM, sent=lambda: setattr(gestures, "flag_mode_on", switch))
+
+    def _may_be_over(self, view: View) -> bool:
+        """Whether a mine has just gone off. A game that is lost ignores every gesture."""
+        return bool(((view.board.cells == MINE) & ~self._game.pending.moves.outlived(view.seen.cells)).any())
 
     def _count(self, view: View) -> None:
         (before, flagged), self._pictures, self._counted = self._pictures, [], True

@@ -79,8 +79,7 @@ class Pending:
         else:
             moves.turns[click.targets] = self._turn
             moves.chorded[click.targets] = click.kind is Kind.CHORD
-        if click.kind is Kind.OPEN and not view.proofs.safe[cell]:
-            moves.guess = cell
+        moves.guessed[cell] |= click.kind is Kind.OPEN and not view.proofs.safe[cell]
         self._mark(click)
 
     def settle(self, view: View) -> None:
@@ -90,13 +89,13 @@ class Pending:
             retried = any(self._tries[sent.click.cell] > 1 for sent in answered)
             if retried and gestures.lag is None and gestures.hold:
                 gestures.learn(hold=gestures.hold)
-            elif self.moves.silent and gestures.lag is not None:
+            elif self.moves.ignored and gestures.lag is not None:
                 gestures.dropped(again=False)
             gestures.landed(len(answered), max(view.changed_at - answered[-1].at, 0))
             # A cell beside a blank may have been opened by an earlier click, and its own be still to come.
             by_opening = beside(view.board.cells == 0)
             own = [sent.turn for sent in answered if not by_opening[sent.click.cell]]
-            self._last_answered, self.moves.silent = max([self._last_answered, *own]), False
+            self._last_answered, self.moves.ignored = max([self._last_answered, *own]), None
         for sent in answered:
             self._answered(sent, view)
         overdue = self._take([sent for sent in self._sent if self._is_overdue(sent, view)])
@@ -132,7 +131,7 @@ class Pending:
         if kind is Kind.CHORD:
             gestures.chord_landed()
         elif kind is Kind.OPEN and view.board.cells[cell] == FLAG:
-            self.moves.turns[cell], self.moves.flagged[cell], self.moves.guess = 0, True, None
+            self.moves.turns[cell], self.moves.flagged[cell], self.moves.guessed[cell] = 0, True, False
             gestures.open_gave_a_flag(sent.gesture)
         elif kind is Kind.FLAG and view.board.opened[cell] and not self.moves.clicked[cell]:
             gestures.flag_failed(opened=True)
@@ -172,7 +171,8 @@ class Pending:
             moves.turns[cell] = sent.turn * stuck
             gestures.flag_failed(opened=stuck)
         else:
-            moves.silent = tries >= (SILENT_TRIES if lossy else 1) and sent.turn > self._last_answered
+            is_silent = tries >= (SILENT_TRIES if lossy else 1) and sent.turn > self._last_answered
+            moves.ignored = cell if is_silent and view.seen.cells[cell] == COVERED else None
             self.silences += 1
             gestures.hold = HOLD if gestures.lag is None else gestures.hold
             self.deaf = cell if tries >= (TRIES if lossy else SILENT_TRIES) else self.deaf

@@ -106,11 +106,14 @@ class Signs:
 
     @cached_property
     def guess(self) -> Position | None:
-        """The last guess, while nothing has shown that the game went on after it."""
-        cell = self.moves.guess
-        if cell is None or self.proofs.board.opened[cell] or self.moves.outlived(self.seen)[cell]:
-            return None
-        return None if self.proofs.safe[cell] else cell
+        """The earliest guess after which nothing has shown that the game went on."""
+        moves, proofs = self.moves, self.proofs
+        outstanding = moves.guessed & ~proofs.board.opened & ~proofs.safe & ~moves.outlived(self.seen)
+        return min(positions(outstanding), key=lambda cell: moves.turns[cell], default=None)
+
+    @property
+    def ignores_clicks(self) -> bool:
+        return self.moves.ignored is not None and bool(self.covered[self.moves.ignored])
 
     @cached_property
     def message(self) -> bool:
@@ -145,7 +148,7 @@ def _lost(signs: Signs) -> Verdict | None:
     lost_guess = guess and Verdict(Phase.LOST, f"The guess at {cell_name(guess)} was a mine.")
     at_rest = signs.still_for > CALM or signs.odd_for > 2 * LASTING
     if guess and (signs.may_have_a_life_left or signs.proofs.board.cells[guess] == MINE):
-        ended = signs.message or moves.silent or mines.sum() > 1 or (at_rest and signs.face_changed())
+        ended = signs.message or signs.ignores_clicks or mines.sum() > 1 or (at_rest and signs.face_changed())
         return lost_guess if ended or signs.said in (State.LOST, State.OVER) else None
     if hit := next(iter(positions(mines & moves.clicked)), None):
         lit = mines.sum() == 1 and (hit == moves.pointer_on or signs.still_for <= SETTLED)
@@ -173,7 +176,7 @@ def _lost(signs: Signs) -> Verdict | None:
                 return Verdict(Phase.LOST, "A mine went off that the bot had not aimed at.")
         elif blind and signs.progress < Progress.MAY_BE_CLEARED:
             return lost_guess
-    if blind and (moves.silent or (signs.impossible and signs.still_for > LASTING)):
+    if blind and (signs.ignores_clicks or (signs.impossible and signs.still_for > LASTING)):
         return lost_guess
     # Some games say no more than "game over" of a win too.
     if (guess or (signs.message and not moves.by_bot)) and (

@@ -25,8 +25,8 @@ class Moves:
         """The number of the last click that was to open each cell, or 0."""
         self.unanswered = 0
         """How many clicks to open cells await their answer."""
-        self.guess: Position | None = None
-        """The last cell that was opened without proof."""
+        self.guessed: Mask = np.zeros(shape, bool)
+        """Cells that were clicked without proof."""
         self.pointer_on: Position | None = None
         self.last_clicked: Position | None = None
         """Some games keep a cursor of their own on this cell."""
@@ -34,8 +34,8 @@ class Moves:
         """Seconds since the pointer last moved or clicked."""
         self.lag: float | None = None
         """Seconds in which the game answers a click, once it has answered one."""
-        self.silent = False
-        """Whether a click got no answer in all the time that any game takes, and none has had one since."""
+        self.ignored: Position | None = None
+        """A cell whose click got no answer in all the time that any game takes, until some click gets one."""
         self.trying_a_flag = False
         """Whether a gesture is under way that may bring up a menu in place of a flag."""
         self.wants_no_flags = False

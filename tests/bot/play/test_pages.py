@@ -145,6 +145,38 @@ def test_a_mine_that_costs_only_a_life_is_no_loss():
     assert (outcome.result, desktop.struck) == ("lost", {"extra_life"})
 
 
+def test_a_lone_mine_is_a_loss_once_the_next_guess_is_ignored():
+    desktop = PageDesktop(
+        Scenario(("unknown_restart",), Level(9, 9, 3), mines=((7, 7), (0, 0), (0, 4)), look="blue")
+    )
+    desktop.game.faults = {"shows_one_mine"}
+    with reading_only(desktop.painted):
+        (outcome,) = play(
+            desktop,
+            strategy=lambda board: next(cell for cell in ((8, 8), (7, 7), (7, 8)) if board.covered[cell]),
+            yes=True,
+        )
+    assert (outcome.result, desktop.clicks[-1][0]) == ("lost", (7, 8))
+
+
+class UnreadableCorners(PageDesktop):
+    def picture(self):
+        picture = super().picture().copy()
+        for corner in ((0, 0), (8, 8), (0, 8), (8, 0)):
+            if self.game.rules.board.opened[corner]:
+                picture[self.painter.grid.cell_box(corner).grown(-1).slices] = (0, 140, 255)
+        return picture
+
+
+def test_guesses_that_open_unreadable_cells_are_no_loss():
+    mines = ((1, 1), (7, 7), (1, 7), (7, 1))
+    desktop = UnreadableCorners(Scenario(("busy",), Level(9, 9, 4), mines=mines, look="blue", pitch=20))
+    with reading_only(desktop.painted):
+        play(desktop, Auditor(desktop), yes=True)
+    assert len(desktop.clicks) > 1
+    assert desktop.offences == []
+
+
 @pytest.mark.parametrize(
     ("faults", "level"),
     [(("tall",), (12, 45, 50)), (("wide",), (45, 10, 45)), (("tall", "wide"), (34, 40, 110))],

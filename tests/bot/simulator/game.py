@@ -76,6 +76,9 @@ class Variant(PracticeGame):
     @property
     def cells(self):
         cells = super().cells
+        if self.hit and "shows_one_mine" in self.faults:
+            cells[self.rules.layout] = Cell.COVERED
+            cells[self.hit] = Cell.MINE
         if self.spent:
             cells[self.spent] = Cell.MINE
         if self.state is State.WON and "shows_mines" in self.faults:
