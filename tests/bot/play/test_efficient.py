@@ -164,7 +164,7 @@ def test_a_recording_with_chords_replays_the_same_and_wastes_no_click(tmp_path):
     assert chords
     assert replay(tmp_path / "game-001", classic()).differences == []
     review = review_path(tmp_path / "game-001")
-    assert (review.par, review.wasted_clicks) == (review.game.clicks, 0)
+    assert (review.par, review.wasted_clicks) == (review.clicks, 0)
 
 
 @pytest.mark.parametrize(
