@@ -21,8 +21,10 @@ PERSON_TAKES = 2.0
 
 @functools.cache
 def classic(restart_key=False):
+    """The classic skin, with the practice game's way to chord."""
     (skin,) = choose_skins("classic")
-    return [replace(skin, habits=replace(skin.habits, restart=Key("f2"))) if restart_key else skin]
+    restart = Key("f2") if restart_key else skin.habits.restart
+    return [replace(skin, habits=replace(skin.habits, chord="left", restart=restart))]
 
 
 class Auditor:
