@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.watch.camera import Place
-from bot.watch.clock import CALM, LASTING, SETTLED
+from bot.watch.clock import CALM, FLICKER, LASTING, SETTLED
 from bot.watch.masks import (
     COVERED,
     FEW_CELLS,
@@ -151,7 +151,9 @@ def _lost(signs: Signs) -> Verdict | None:
         ended = signs.message or signs.ignores_clicks or mines.sum() > 1 or (at_rest and signs.face_changed())
         return lost_guess if ended or signs.said in (State.LOST, State.OVER) else None
     if hit := next(iter(positions(mines & moves.clicked)), None):
-        lit = mines.sum() == 1 and (hit == moves.pointer_on or signs.still_for <= SETTLED)
+        # A lit cell can pass for a mine, and a torn frame can show two of them.
+        under_pointer = moves.pointer_on is not None and mines[moves.pointer_on]
+        lit = mines.sum() <= 2 and (under_pointer or min(signs.still_for, moves.idle_for) <= FLICKER)
         if lit or signs.odd_for <= SETTLED:
             return None
         if signs.proofs.safe[hit]:

@@ -72,8 +72,11 @@ def menu_controls(texts: list[Text]) -> list[Box]:
         return []
     found = captions(texts, "restart") + lone_captions(texts, "start")
     heading = max((text.box for text in named), key=lambda box: box.height, default=None)
-    if heading and heading.y > min(text.box.y for text in texts) + TITLE_BARS:
-        found = [text for text in found if text.box.gap_to(heading._replace(y=text.box.y)) < MENU_REACH]
+    if heading:
+        under = [text for text in found if text.box.gap_to(heading._replace(y=text.box.y)) < MENU_REACH]
+        is_title = heading.y <= min(text.box.y for text in texts) + TITLE_BARS
+        found = found if is_title and not under else under
+        found.sort(key=lambda text: text.box.gap_to(heading))
     return without_forbidden(level_captions(texts) + found, texts)
 
 
