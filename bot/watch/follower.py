@@ -1,7 +1,7 @@
 """Turns the frames of one game into views of it. Autoplay, the coach and `learn` all see a game through this.
 
-A cell is *odd* if it is unreadable or no longer what it was. While any is, nothing new is believed: the
-follower waits, looks for the board elsewhere in its window, or in the end goes on round a few such cells.
+While any cell is odd, nothing new is believed: the follower waits, looks for the board elsewhere in its
+window, or in the end goes on round a few such cells.
 """
 
 from __future__ import annotations
@@ -28,7 +28,6 @@ from bot.watch.masks import (
     FEW_CELLS,
     FLAG,
     MINE,
-    QUESTION,
     UNKNOWN_NUMBER,
     UNREADABLE,
     Cells,
@@ -40,19 +39,19 @@ from bot.watch.masks import (
     strange,
 )
 from bot.watch.moves import Moves
+from bot.watch.odd_cells import OddCells
 from bot.watch.proofs import Progress
+from bot.watch.scrolled import without_unread_lines
 from bot.watch.search import Search, Sighting
-from bot.watch.surroundings import Surroundings, differs
+from bot.watch.surroundings import Surroundings
 from bot.watch.view import Phase, View
-from solver.board import Board, Position, State, positions
+from solver.board import Board, State
 from vision import BoardReader, NoBoard
 
 SMALL = 0.3
 """The share of a board that something small hides, at the most."""
 FIRST_REVEAL = 15.0
 """Seconds for which a game may keep its first cell pressed, while it deals a board that needs no guess."""
-SAME_TILE = 20
-"""The most by which the colours of two open tiles differ."""
 IMPOSSIBLE = "The numbers on the board break the rules."
 SETTLING = Verdict(Phase.SETTLING, "The picture is changing.")
 REPLACED = Verdict(Phase.REPLACED, "A new game is on the screen.")
@@ -61,6 +60,7 @@ REPLACED = Verdict(Phase.REPLACED, "A new game is on the screen.")
 class Follower:
     camera: Camera
     belief: Belief
+    _odd_cells: OddCells
 
     def __init__(
         self,
@@ -92,11 +92,10 @@ class Follower:
         same_pixels = same and same.camera.frame.grid_on_screen == sighting.grid and not reading.open_sides
         self._turn_to(sighting, same.camera.reader if same and same_pixels else None)
         self.surroundings = Surroundings(desktop, self.camera, running=not self._ending)
-        first = self.belief.first
-        self._card: Mask = (first == UNREADABLE) & sighting.is_untouched
-        """The cells under a card, or with a mark for the start, until the first click."""
-        self._excused = (first == UNREADABLE) & ~self._card & (not sighting.is_hidden)
-        self.belief.overrule(self._excused, UNREADABLE)
+        first, odd_cells = self.belief.first, self._odd_cells
+        odd_cells.card = (first == UNREADABLE) & sighting.is_untouched
+        odd_cells.excused = (first == UNREADABLE) & ~odd_cells.card & (not sighting.is_hidden)
+        self.belief.overrule(odd_cells.excused, UNREADABLE)
         self.learner.remember(self.camera, first == COVERED, COVERED)
 
     def _turn_to(self, sighting: Sighting, reader: BoardReader | None = None) -> None:
@@ -107,7 +106,7 @@ class Follower:
         self.camera = Camera(self._desktop, self._clock, self._tell, sighting, reader)
         self.belief = Belief(self.camera.frame.reading.board.cells, self.map.in_view, self.map.whole)
         self.advisor.forget()
-        self._card, self._excused, self._own_flags = (np.zeros(sighting.grid.shape, bool) for _ in range(3))
+        self._odd_cells = OddCells(self.camera, self.belief, self.learner)
         self._uncovered = self.belief.opened | self.camera.frame.reading.board.opened
         self._seen_running = False
         self._expected_at = self._searched_at = self._clock.now
@@ -124,11 +123,10 @@ class Follower:
         camera.take()
         if moves.clicked.any() or camera.frame.reading.board.opened.any():
             self.advisor.load_solver()
-        seen = self._seen(moves)
-        odd, shifted = self._odd_cells(seen, moves), camera.rim_changed
-        suspects = (
-            odd | ((seen == 0) & (belief.cells != 0)) | mask_of([moves.pointer_on], seen.shape) | self._card
-        )
+        at_rest = min(self._still_for, moves.idle_for) > CALM
+        seen = self._odd_cells.explained(moves, self.advisor.proofs(belief.cells).mines, at_rest)
+        odd, shifted, card = self._odd_cells.among(seen, moves), camera.rim_changed, self._odd_cells.card
+        suspects = odd | ((seen == 0) & (belief.cells != 0)) | mask_of([moves.pointer_on], seen.shape) | card
         place = camera.place(suspects, moves.flagging & moves.trying_a_flag)
         if place is Place.IN_VIEW and not odd.any() and not self._ending:
             # Numbers that are where they were show that the board is. Without any, a search must.
@@ -137,7 +135,7 @@ class Follower:
             )
             if not shifted:
                 self._take_in(seen, moves)
-        obscured = self._card | self._believe_round_something_small(seen, odd, moves, place)
+        obscured = card | self._believe_round_something_small(seen, odd, moves, place)
         signs = self._signs(seen, odd, moves, place)
         verdict = self._ending or self._judge(signs, shifted)
         if verdict.phase in (Phase.WON, Phase.LOST):
@@ -193,54 +191,6 @@ class Follower:
 
     # The cells
 
-    def _seen(self, moves: Moves) -> Cells:
-        """The frame's cells, but for those whose look is explained and need not be read."""
-        seen, belief = self.camera.frame.reading.board.cells.copy(), self.belief
-        self._card &= ~belief.opened
-        if self._card.sum() > FEW_CELLS:  # Its edge may read otherwise in each frame.
-            self._card = (self._card | (beside(self._card) & (seen == UNREADABLE))) & ~numbers(seen).any()
-        seen[self._card & (seen == UNREADABLE)] = COVERED
-        if moves.flagged.any():
-            late = moves.flagged & self.advisor.proofs(belief.cells).mines & (belief.cells == COVERED)
-            for cell in positions((moves.flagging | late) & ~belief.opened):
-                if not self._is_plain(cell):
-                    at_rest = min(self._still_for, moves.idle_for) > CALM and moves.pointer_on != cell
-                    self._own_flags[cell] |= at_rest
-                    seen[cell] = UNREADABLE
-                else:
-                    self._own_flags[cell] = False
-            self.learner.remember(self.camera, self._own_flags & late, FLAG)
-        self._own_flags &= moves.flagged
-        seen[self._own_flags] = FLAG
-        for lit in (moves.pointer_on, moves.last_clicked):
-            if lit and belief.cells[lit] < UNKNOWN_NUMBER:
-                seen[lit] = belief.cells[lit]
-        return seen
-
-    def _is_plain(self, cell: Position) -> bool:
-        """Whether a flagged cell is what it reads as. Some flags pass for a cover, or for a 1."""
-        frame, first = self.camera.frame, self.camera.first
-        meaning, picture = frame.reading.board.cells[cell], frame.cell_picture(cell)
-        if meaning == COVERED and first.reading.board.cells[cell] == COVERED:
-            return bool(differs(picture, first.cell_picture(cell)).mean() < 0.1)
-        if meaning >= UNKNOWN_NUMBER:
-            return meaning in (COVERED, FLAG, QUESTION)
-        opened = [cell, *positions(self.belief.cells < UNKNOWN_NUMBER)[:40]]
-        own, *others = (np.median(frame.cell_picture(each), axis=(0, 1)) for each in opened)
-        return any(np.abs(own - other).max() < SAME_TILE for other in others)
-
-    def _odd_cells(self, seen: Cells, moves: Moves) -> Mask:
-        belief = self.belief
-        odd = belief.surprises(seen)
-        if moves.by_bot and (unknown := seen == UNKNOWN_NUMBER).any():
-            # Only a click or a blank opens a cell. Otherwise this is a mine that the reader does not know.
-            unasked = ~moves.clicked & ~beside(seen == 0) & (belief.first > UNKNOWN_NUMBER)
-            odd |= unknown & unasked & ~belief.opened
-        # A pressed cell can pass for something that lies over it and its neighbours.
-        expected = moves.opening | beside(moves.opening) | moves.flagging | self._excused
-        expected |= moves.flagged & (belief.cells == COVERED) & ~beside(odd)
-        return np.asarray(((odd & ~(expected & strange(seen))) | shown_mines(seen)) & (belief.cells != MINE))
-
     def _take_in(self, seen: Cells, moves: Moves) -> None:
         belief, camera, still_for = self.belief, self.camera, self._still_for
         camera.note_in_place()
@@ -253,7 +203,8 @@ class Follower:
             trusted |= moves.chorded_blanks(seen, outlasted)
         # The edge of a flying tile can read as a 1 for several frames, so an animation must end first.
         self._animates |= FLICKER < self._odd_for < LASTING
-        if (self._animates or ((seen == UNREADABLE) & ~self._excused).any()) and camera.still_for <= SETTLED:
+        unread = (seen == UNREADABLE) & ~self._odd_cells.excused
+        if (self._animates or unread.any()) and camera.still_for <= SETTLED:
             belief.steady = False
             return
         belief.update(seen, safe, trusted)
@@ -311,7 +262,7 @@ class Follower:
             belief.overrule(signs.mines, MINE)
         elif not signs.mines.any() and (odd & ~survived & ~warnings).sum() <= FEW_CELLS:
             unknown = odd & strange(seen)
-            self._excused |= unknown
+            self._odd_cells.excused |= unknown
             belief.overrule(unknown & ~belief.opened, UNREADABLE)
             belief.overrule(odd & ~unknown, COVERED)
 
@@ -424,6 +375,7 @@ class Follower:
         if place is Place.IN_VIEW and self.lies_at(sighting) and (in_place or not is_larger):
             camera.note_in_place()
             return False
+        reading = without_unread_lines(sighting.picture, reading) if is_larger else reading
         is_elsewhere = not in_place or place is Place.MOVED or camera.rim_changed
         is_part = reading.open_sides or reading.grid.shape == believed.shape or is_larger
         is_hidden = (reading.board.cells == UNREADABLE).sum() > max(
@@ -431,6 +383,7 @@ class Follower:
         )
         if (is_hidden and not self._ending) or not (is_elsewhere and is_part):
             return False
+        sighting = replace(sighting, reading=reading)
         if grid := self.map.move_to(sighting.grid, reading.board.cells, reading.open_sides):
             in_picture = grid.shifted(-sighting.box.x, -sighting.box.y)
             self._turn_to(replace(sighting, reading=replace(reading, grid=in_picture)))

@@ -14,6 +14,7 @@ from vision.grid import Box, Picture
 
 SAME_CELL = 0.9
 FEWEST_LINES = 4
+UNREAD_LINE = 0.3
 
 
 def read_scrolled(
@@ -30,12 +31,20 @@ def read_scrolled(
         (start + np.arange(offset % pitch, length + 0.5, pitch)).tolist()
         for start, offset, length, pitch in zip(view[:2], corner, view[2:], size, strict=True)
     )
-    while likeness > SAME_CELL and min(len(columns), len(rows)) > FEWEST_LINES:
-        reading = BoardReader(Grid(tuple(columns), tuple(rows)), skins, frozenset(LINES)).read(picture)
-        # What lies beyond the board's edge cannot be read.
+    if likeness <= SAME_CELL or min(len(columns), len(rows)) <= FEWEST_LINES:
+        return None
+    return BoardReader(Grid(tuple(columns), tuple(rows)), skins, frozenset(LINES)).read(picture)
+
+
+def without_unread_lines(picture: Picture, reading: Reading) -> Reading:
+    """Drops the outer lines that lie beyond the board's edge or are cut off, and leaves those sides open."""
+    while min(reading.grid.shape) > FEWEST_LINES:
         unread = [(reading.board.cells[line] == UNREADABLE).mean() for line in LINES.values()]
-        if max(unread) < 0.3:
-            return reading
-        side = int(np.argmax(unread))
+        if max(unread) < UNREAD_LINE:
+            break
+        side, columns, rows = int(np.argmax(unread)), [*reading.grid.col_edges], [*reading.grid.row_edges]
         (rows, rows, columns, columns)[side].pop(-(side % 2))
-    return None
+        # Such a line passes for something in front, and spoils the blanks that touch it.
+        grid, skins = Grid(tuple(columns), tuple(rows)), [reading.skin] if reading.skin else []
+        reading = BoardReader(grid, skins, reading.open_sides | {[*LINES][side]}).read(picture)
+    return reading
