@@ -14,6 +14,7 @@ MARKED = {
     "live": ["live"],
     "corpus": [
         "bot/files/test_learn.py",
+        "vision/test_fast_path.py",
         "vision/test_learning.py",
         "vision/test_reader.py",
     ],

@@ -59,12 +59,19 @@ class Reading:
 
 
 class BoardReader:
-    """Chooses among `skins` on the first frame, and keeps to that choice."""
+    """Chooses among `skins` on the first frame, and keeps to that choice.
+
+    If it is `quick`, the cell model sees only the cells that match no template clearly.
+    """
 
     def __init__(
-        self, grid: Grid, skins: Sequence[Skin] = (), open_sides: frozenset[str] = frozenset()
+        self,
+        grid: Grid,
+        skins: Sequence[Skin] = (),
+        open_sides: frozenset[str] = frozenset(),
+        quick: bool = False,
     ) -> None:
-        self.grid, self.open_sides = grid, open_sides
+        self.grid, self.open_sides, self._quick = grid, open_sides, quick
         self.skin: Skin | None = None
         self._skins: Sequence[Skin] | None = skins
         self._palette: Palette | None = None
@@ -167,7 +174,7 @@ class BoardReader:
             self._remembered.clear()
         first = not len(self._images)
         if len(images := self._images.take(frame)):
-            self._glyphs = weigh_glyphs(images, None if first else self._glyphs)
+            self._glyphs = weigh_glyphs(images, None if first else self._glyphs, self._quick)
         return self._images.index
 
     def _choose_skin(self, frame: Picture, groups: CellGroups, scores: Scores) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 _TOTALS = {(8, 8): 10, (9, 9): 10, (8, 10): 10, (16, 16): 40, (14, 18): 40, (16, 30): 99, (20, 24): 99}
+USUAL_SHAPES = sorted({*_TOTALS, *(shape[::-1] for shape in _TOTALS)})
 
 
 def usual_total(shape: tuple[int, ...]) -> int | None:

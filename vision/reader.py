@@ -13,7 +13,7 @@ from vision.cells.masks import COVERED, EDGES, MINE, UNKNOWN_NUMBER, UNREADABLE,
 from vision.decode.decoding import BREAKS_THE_RULES, MAY_BE_ANYTHING
 from vision.errors import NoBoard
 from vision.grid import Grid, Picture
-from vision.locate import Found, Sighting, glances, look_closely, open_sides
+from vision.locate import Found, Sighting, glances, look_closely, match_tiles, open_sides
 from vision.panel import read_counter
 from vision.rules import is_possible
 from vision.skins import Skin, load_skins
@@ -54,6 +54,8 @@ def _cut_off(picture: Picture, reading: Reading) -> str:
 
 def find_cells(picture: Picture, skins: Sequence[Skin]) -> Reading:
     """The board by its cells alone, or else an unconfirmed empty grid. Nothing round it is read."""
+    if known := _by_templates(picture, skins):
+        return known
     boards: list[Reading] = []
     others: list[Reading] = []
     shapes: list[str] = []
@@ -72,6 +74,18 @@ def find_cells(picture: Picture, skins: Sequence[Skin]) -> Reading:
     if empty := [reading for reading in others if _may_be_a_game(reading)]:
         return max(empty, key=lambda reading: reading.board.cells.size)
     raise NoBoard(others[0].notes[0] if others else "There is no grid of cells in the picture.")
+
+
+def _by_templates(picture: Picture, skins: Sequence[Skin]) -> Reading | None:
+    """A known game that is in plain view. Anything less is left to the models."""
+    if not (match := match_tiles(picture, skins)):
+        return None
+    grid, fitting = match
+    if open_sides(picture, grid, dict.fromkeys(EDGES, 0)):
+        return None
+    reading = read_grid(picture, grid, fitting + [skin for skin in skins if skin.learned], quick=True)
+    plain = reading.confirmed and reading.skin and (reading.board.cells < MINE).all()
+    return reading if plain else None
 
 
 def _is_worth_a_look(sighting: Sighting, boards: list[Reading]) -> bool:
@@ -117,10 +131,14 @@ def _read_likeliest(picture: Picture, grids: list[Found], skins: Sequence[Skin])
 
 
 def read_grid(
-    picture: Picture, grid: Grid, skins: Sequence[Skin], sides: frozenset[str] = frozenset()
+    picture: Picture,
+    grid: Grid,
+    skins: Sequence[Skin],
+    sides: frozenset[str] = frozenset(),
+    quick: bool = False,
 ) -> Reading:
     """Reads a grid whose place is known, and holds it against the rules."""
-    reading = BoardReader(grid, skins, sides).read(picture)
+    reading = BoardReader(grid, skins, sides, quick).read(picture)
     skin = reading.skin
     # A skin must never make a reading worse: a look-alike may share only some of its tiles.
     if skin and (not reading.confirmed or _lacks_its_counter(picture, reading, skin)):

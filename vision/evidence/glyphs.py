@@ -12,7 +12,7 @@ from vision.cells.masks import Mask
 from vision.cells.measure import Features, measure
 from vision.evidence import network
 from vision.evidence.scores import BARE, Scores, mean_by_group, softmax
-from vision.evidence.templates import template_scores
+from vision.evidence.templates import is_clear, template_scores
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,14 @@ class Glyphs:
         return groups, scores
 
 
-def weigh_glyphs(images: Images, earlier: Glyphs | None = None) -> Glyphs:
+def weigh_glyphs(images: Images, earlier: Glyphs | None = None, quick: bool = False) -> Glyphs:
     """Measures and scores the images, and adds them to the earlier ones."""
     features = measure(images)
-    (by_model, plain), (by_outline, also_plain) = network.network_scores(images), template_scores(features)
+    by_outline, also_plain = template_scores(features)
+    # A clear match stands in for the model's word too.
+    by_model, plain = 2 * by_outline, 2 * also_plain
+    if (asked := ~(quick & is_clear(features))).any():
+        by_model[asked], plain[asked] = network.network_scores(images[asked])
     bare, scores, leaders = plain + also_plain > 0, by_model + by_outline, np.zeros(0, np.intp)
     features = features.with_bare_tiles(bare)
     if earlier:

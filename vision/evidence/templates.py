@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from vision.cells.masks import COVERED, FLAG, UNKNOWN_NUMBER, UNREADABLE
+from vision.cells.masks import COVERED, FLAG, UNKNOWN_NUMBER, UNREADABLE, Mask
 from vision.cells.measure import Features
 from vision.cells.outline import Floats
 from vision.evidence.scores import BARE, SYMBOLS, Scores, no_scores
@@ -12,6 +12,12 @@ from vision.thresholds import FAIR_OUTLINE
 
 MOST_SAY = 2.0
 """For a symbol or against it. An outline is easily spoiled by a tile's texture or a pale stroke."""
+
+
+def is_clear(features: Features) -> Mask:
+    """The bare tiles, and the glyphs that match one symbol closely and no other."""
+    runner_up, best = np.sort(features.likeness, axis=1)[:, -2:].T
+    return np.asarray(features.plain | ((best > FAIR_OUTLINE + 0.03) & (best - runner_up > 0.025)))
 
 
 def template_scores(features: Features) -> tuple[Scores, Floats]:

@@ -55,7 +55,7 @@ class _Bank(NamedTuple):
 def find_glyphs(strip: NDArray, blur: float) -> list[Character]:
     """The digits, slashes and minus signs in a strip, from left to right."""
     bank = _bank(blur)
-    padded = np.pad(strip, ((0, 0), (_WIDEST // 2, _WIDEST // 2 - 1)))
+    padded = cv2.copyMakeBorder(strip, 0, 0, _WIDEST // 2, _WIDEST // 2 - 1, cv2.BORDER_CONSTANT)
     windows = sliding_window_view(padded, (ROWS, _WIDEST))[0].reshape(strip.shape[1], -1)
     sums = sliding_window_view(padded.sum(0), _WIDEST) @ bank.columns
     squares = sliding_window_view((padded * padded).sum(0), _WIDEST) @ bank.columns
@@ -63,7 +63,7 @@ def find_glyphs(strip: NDArray, blur: float) -> list[Character]:
     misfit = 1 - np.maximum(windows @ bank.patterns, 0) ** 2 / variance
     by_symbol = misfit.reshape(len(misfit), len(_SYMBOLS), -1)
     least, variants = by_symbol.min(2), by_symbol.argmin(2)
-    nearby = sliding_window_view(np.pad(least, ((1, 1), (0, 0)), "edge"), 3, axis=0).min(2)
+    nearby = cv2.erode(least, np.ones((3, 1), np.uint8))
     first, second = np.sort(nearby, axis=1)[:, :2].T
     rivals = np.where(nearby == first[:, None], second[:, None], first[:, None])
 

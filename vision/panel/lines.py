@@ -41,7 +41,7 @@ def find_lines(grey: NDArray, pitch: float) -> Iterator[Line]:
             _join(rows, mark)
         for box in (box for row in rows.values() for box in row):
             # The gaps between dark letters are light marks too, but they have the colour of the ground.
-            ground = np.median(grey[box.grown(box.height // 2).slices])
+            ground = _level(grey[box.grown(box.height // 2).slices], 0.5)
             darkest, lightest = cv2.minMaxLoc(grey[box.slices])[:2]
             above, below = lightest - ground, ground - darkest
             if (above > below) == light and max(above, below) > _LEAST_CONTRAST:
@@ -57,7 +57,7 @@ def cut_strip(grey: NDArray, line: Line, top: float, bottom: float) -> Strip:
     seen = around.within(Box.of(grey))
     inner = box.shifted(-seen.x, -seen.y)
     patch = _ink(grey[seen.slices], line.light, round(0.6 * box.height)).astype(np.float32)
-    noise = float(np.percentile(patch[inner.grown(2).slices], 30))
+    noise = _level(patch[inner.grown(2).slices], 0.3)
     soft = cv2.GaussianBlur(np.maximum(patch - noise, 0), (0, 0), _SOFTEN * scale)
     x, y = around.x - seen.x + scale / 2 - 0.5, top - seen.y + (0.5 - MARGIN) * y_scale - 0.5
     ink = cv2.warpAffine(
@@ -68,6 +68,12 @@ def cut_strip(grey: NDArray, line: Line, top: float, bottom: float) -> Strip:
         borderValue=(1,),  # beyond the edge counts as ink, since a digit may be cut off there
     )
     return Strip(ink, around.x, scale, round(math.hypot(_SOFTEN, 0.4 / scale) * 5) / 5)
+
+
+def _level(values: NDArray, share: float) -> float:
+    """The value that this share of them lies below. `np.quantile` takes ten times as long."""
+    rank = int(share * (values.size - 1))
+    return float(np.partition(values, rank, axis=None)[rank])
 
 
 def _ink(grey: NDArray, light: bool, widest: int) -> NDArray:
