@@ -8,6 +8,9 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
+import cv2
+import torch
+
 from templates.training import cell_network, screen_network
 from templates.training.glyphs import GlyphPainter
 
@@ -16,11 +19,12 @@ parser = argparse.ArgumentParser(
 )
 parser.add_argument("model", choices=("screen", "cells"))
 parser.add_argument("--fonts", type=Path, default=Path("/usr/share/fonts"))
-parser.add_argument("--steps", type=int, default=screen_network.STEPS, help="for the screen model")
-parser.add_argument("--checkpoint", type=Path, help="the screen model's weights, to go on from and to keep")
-parser.add_argument("--seed", type=int, default=1, help="of the screens")
+parser.add_argument("--steps", type=int, help="by default, enough to train from nothing")
+parser.add_argument("--resume", action="store_true", help="go on from the present model, at a lower rate")
+parser.add_argument("--seed", type=int, default=1, help="of the drawings")
+parser.add_argument("--out", type=Path, help="the file to write, in place of the present model")
 args = parser.parse_args()
-if args.model == "cells":
-    cell_network.main(args.fonts)
-else:
-    screen_network.train(GlyphPainter(args.fonts), args.steps, args.checkpoint, args.seed)
+cv2.setNumThreads(1)
+torch.manual_seed(args.seed)
+trainer = cell_network if args.model == "cells" else screen_network
+trainer.train(GlyphPainter(args.fonts), args.steps or trainer.STEPS, args.resume, args.seed, args.out)

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from templates.training.glyphs import GlyphPainter, Sprite, written
+from templates.training.glyphs import GlyphPainter, Sprite, typed, written
 from templates.training.pen import Image, Pen, Rect, between, ink_on, shade_of
 from templates.training.tiles import SIDE, Canvas, any_colour, draw_tile, noise
 
@@ -39,21 +39,19 @@ def draw_board(
     cells: NDArray[np.intp],
     size: tuple[int, int],
     ground: Canvas,
-    typed: bool,
 ) -> Image:
     """`size` is a cell's width and height, and `ground` the colour round the board."""
-    chequered = not typed and dice.random() < 0.15
-    if typed:
-        tiles, marks = _typed_tiles(dice, size, ground), _typed_marks(dice, glyphs)
-    else:
-        tiles, marks = _tiles(dice, size, ground, chequered), _marks(dice, glyphs)
-    height, ink = dice.uniform(0.35, 0.8), ink_on(dice, tiles[0][size[1] // 2, size[0] // 2].astype("f"))
-    one_ink = dice.random() < 0.3
+    chequered = dice.random() < 0.15
+    tiles, marks = _tiles(dice, size, ground, chequered), _marks(dice, glyphs)
+    height, ink = dice.uniform(0.22, 0.8), ink_on(dice, tiles[0][size[1] // 2, size[0] // 2].astype("f"))
+    one_ink, aside = dice.random() < 0.3, dice.random() < 0.08
     for shown in np.unique(cells).tolist():
         if (mark := marks.get(shown)) is not None:
             pen = Pen(tiles[shown], dice, glyphs)
             small = 0.3 if mark.shape[0] < 20 else 1  # a dot or a dash
             room = pen.bounds.grown(-size[0] * (0.5 - 0.44 * small), -size[1] * (1 - height * small) / 2)
+            if aside:  # text that nobody has centred
+                room = room._replace(right=0.55 * size[0])
             pen.stamp(mark, room, ink if one_ink and shown < COVERED else None)
     board = tiles[cells]
     if chequered:
@@ -62,7 +60,7 @@ def draw_board(
     if dice.random() < 0.15:  # a lit cell
         board[dice.randrange(len(cells)), dice.randrange(cells.shape[1])] //= 2
     image = np.ascontiguousarray(board.swapaxes(1, 2).reshape(len(cells) * size[1], -1, 3))
-    if not typed and dice.random() < 0.15:  # light that changes across the board
+    if dice.random() < 0.15:  # light that changes across the board
         light = 1 + noise(dice, dice.randint(2, 5), 3)[::4, ::4] * 0.04 + noise(dice, 2)[::4, ::4] * 0.15
         image = np.asarray(cv2.multiply(image, cv2.resize(light, image.shape[1::-1]), dtype=cv2.CV_8U), "B")
     return image
@@ -133,30 +131,43 @@ def _marks(dice: Random, glyphs: GlyphPainter) -> dict[int, Sprite]:
     return marks | {FLAG: glyphs.draw(dice, "flag"), MINE: glyphs.draw(dice, "mine")}
 
 
-def _typed_tiles(dice: Random, size: tuple[int, int], ground: Canvas) -> Image:
-    tiles, line, way = (
-        np.full((12, size[1], size[0], 3), ground, np.uint8),
-        ink_on(dice, ground),
-        dice.random(),
-    )
-    if way < 0.35:  # ruled with bars, and perhaps with dashes
-        tiles[:, round(size[1] * dice.choice((0, 0.2, 0.4))) :, 0] = line
-        tiles[:, 0, :: dice.choice((1, 1, 2, 99))] = line
-    elif way < 0.5:
-        tiles[COVERED:] = any_colour(dice)
-    return tiles
+def type_board(pen: Pen, board: Rect, cells: NDArray[np.intp], size: tuple[int, int], ground: Canvas) -> None:
+    """Prints a board as a terminal does. Its rulers may stand between the same bars as its cells."""
+    dice, font = pen.dice, pen.glyphs.terminal_font(pen.dice)
+    lines = 2 if 0.65 < size[0] / size[1] < 1.3 and dice.random() < 0.45 else 1
+    width = min(max(round(size[0] / size[1] * lines / 0.5), 1), 5)
+    forms = {1: [""], 2: [" ", " ", "|"], 3: ["  ", "][", "| "], 4: [" | ", " | ", "] [", "   "], 5: [" |  "]}
+    gap = dice.choice(forms[width][: 2 if lines == 2 else None])
+    rule = dice.choice(("-" * width, "-" * width, "--+--"[:width], " " * width, "──┼──"[:width]))
+    plain, coloured = ink_on(dice, ground), dice.random() < 0.6
+    letters = [dice.choice("   00.-_"), *"12345678", dice.choice("  ..--##■■□?*Xo_~·▒█/")]
+    letters += [dice.choice("FFP!?>"), dice.choice("*X@M")]
+    if letters[0] == letters[COVERED] or not (letters[COVERED] + gap).strip():
+        letters[COVERED] = "#"
 
+    def tile(letter: str, ink: Canvas, bars: bool = True) -> Image:
+        rows = [letter + (gap if bars else " " * len(gap)), rule if bars else " " * width][:lines]
+        cover = np.vstack([np.hstack([typed(font, each) for each in row]) for row in rows])
+        height, breadth = typed(font, letter).shape
+        colours = np.full((*cover.shape, 3), plain, np.float32)
+        colours[:height, :breadth] = ink
+        image = ground + (colours - ground) * (cover[..., None] / np.float32(255))
+        image = np.roll(image, ((len(cover) - height) // 2, (cover.shape[1] - breadth) // 2), (0, 1))
+        return np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_AREA), np.uint8)
 
-def _typed_marks(dice: Random, glyphs: GlyphPainter) -> dict[int, Sprite]:
-    font = glyphs.terminal_font(dice)
-    letters = {
-        COVERED: dice.choice("..--##■■□?*Xo_~·▒█"),
-        FLAG: dice.choice("FFP!?>"),
-        MINE: dice.choice("*X@M"),
-    }
-    letters |= {0: dice.choice("   00.-")} | {number: str(number) for number in range(1, 9)}
-    form = "[{}]" if dice.random() < 0.1 else "{}"
-    return {shown: written(font, form.format(letter)) for shown, letter in letters.items() if letter != " "}
+    tiles = np.array([tile(each, ink_on(dice, ground) if coloured else plain) for each in letters])
+    if dice.random() < 0.15:
+        tiles[COVERED:] = np.maximum(tiles[COVERED:], any_colour(dice).astype(np.uint8))
+    pen.paste(board.left, board.top, tiles[cells].swapaxes(1, 2).reshape(len(cells) * size[1], -1, 3))
+    if dice.random() < 0.7:
+        first, bars, ink = dice.randrange(2), dice.random() < 0.6, dice.choice((plain, ink_on(dice, ground)))
+        digits = [tile(str((first + at) % 10), ink, bars) for at in range(10)]
+        names = dice.choice((digits, digits, [tile(letter, ink, bars) for letter in "ABCDEFGHIJ"]))
+        x, y = (side * (1 + dice.choice((0, 0, 0, 0.25, 0.5, 1))) for side in size)
+        for at in range(cells.shape[1]):
+            pen.paste(board.left + at * size[0], board.top - y, names[at % 10])
+        for at in range(len(cells)):
+            pen.paste(board.left - x, board.top + at * size[1], digits[at % 10])
 
 
 def draw_tiling(pen: Pen, rect: Rect, pitch: float, corners: int) -> None:

@@ -1,34 +1,43 @@
-"""Trains `cells.onnx` on drawn cells."""
+"""Trains `cells.onnx` on cells that are drawn as it goes."""
 
 from __future__ import annotations
 
+from collections import deque
 from pathlib import Path
 from random import Random
 
-import cv2
 import numpy as np
 import torch
-from joblib import Parallel, delayed
 from numpy.typing import NDArray
-from torch import nn
+from torch import Tensor, nn
 
-from templates.cell_model import CLASSES, MODEL, SIDE, prepared
+from templates.cell_model import CLASSES, MODEL, prepared
+from templates.training import weights
 from templates.training.cells import SHARES, draw_cell
 from templates.training.glyphs import GlyphPainter
 
-SEED = 1
-LOTS, LOT = 40, 10_000
-"""Cells are drawn in lots, each from its own seed. The last lot is held out."""
-EPOCHS, BATCH = 8, 128
+STEPS, BATCH = 25_000, 128
+FRESH, KEPT = 14, 100_000
+"""Each step draws so many cells, and learns from a batch out of the latest so many."""
+RATE, RESUMED_RATE = 4e-3, 1.5e-3
 LAYERS = ((32, 5, 2), (48, 3, 2), (48, 3, 1), (96, 3, 2), (96, 3, 1))
 """Channels, kernel and stride of each convolution."""
 
 
-def draw_lot(fonts: Path, lot: int) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
-    cv2.setNumThreads(1)
-    dice, glyphs = Random(f"{SEED} {lot}"), GlyphPainter(fonts)
-    kinds = dice.choices(list(SHARES), list(SHARES.values()), k=LOT)
-    return np.array([draw_cell(dice, glyphs, kind) for kind in kinds]), np.array([*map(CLASSES.index, kinds)])
+Drawn = tuple[NDArray[np.uint8], int]
+
+
+def _draw(dice: Random, glyphs: GlyphPainter, count: int) -> list[Drawn]:
+    kinds = dice.choices(list(SHARES), list(SHARES.values()), k=count)
+    return [(draw_cell(dice, glyphs, kind), CLASSES.index(kind)) for kind in kinds]
+
+
+def _batch(dice: Random, cells: list[Drawn]) -> tuple[Tensor, Tensor]:
+    images, classes = map(np.array, zip(*cells, strict=True))
+    # Negatives and swapped channels make new cells for nothing, and keep shape ahead of colour.
+    images[:16] = 255 - images[:16]
+    images[8:32] = images[8:32][..., dice.sample(range(3), 3)]
+    return torch.from_numpy(prepared(images)).to(memory_format=torch.channels_last), torch.from_numpy(classes)
 
 
 def build() -> nn.Sequential:
@@ -41,44 +50,24 @@ def build() -> nn.Sequential:
     return nn.Sequential(*layers, nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(before, len(CLASSES)))
 
 
-def train(images: NDArray[np.uint8], classes: NDArray[np.int64]) -> nn.Sequential:
-    torch.manual_seed(SEED)
-    torch.set_num_threads(1)  # so that the sums, and so the weights, come out the same each time
-    random = np.random.default_rng(SEED)
-    network = build().to(memory_format=torch.channels_last)
+def train(glyphs: GlyphPainter, steps: int, resume: bool, seed: int, out: Path | None) -> None:
+    """Writes the model every 1,000 steps."""
+    dice, network = Random(seed), build().to(memory_format=torch.channels_last)
+    held_out, answers = _batch(dice, _draw(dice, glyphs, 2000))
+    cells = deque(_draw(dice, glyphs, 4000), KEPT)
+    if resume:
+        weights.restore(network, MODEL, held_out)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
-    batches = (len(images) - LOT) // BATCH
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, EPOCHS * batches, pct_start=0.15)
-    for epoch in range(EPOCHS):
-        network.train()
-        for batch in random.permutation(batches * BATCH).reshape(batches, BATCH):
-            shown = images[batch]
-            # Negatives and swapped channels make new cells for nothing, and keep shape ahead of colour.
-            shown[:16] = 255 - shown[:16]
-            shown[8:32] = shown[8:32][..., random.permutation(3)]
-            with torch.autocast("cpu", torch.bfloat16):
-                scores = network(torch.from_numpy(prepared(shown)).to(memory_format=torch.channels_last))
-            loss = nn.functional.cross_entropy(scores.float(), torch.from_numpy(classes[batch]))
-            optimiser.zero_grad()
-            loss.backward()
-            optimiser.step()
-            schedule.step()
-        with torch.no_grad():
-            guesses = network.eval()(torch.from_numpy(prepared(images[-LOT:]))).argmax(dim=1).numpy()
-        print(f"Epoch {epoch + 1}: {(guesses == classes[-LOT:]).mean():.2%} of held-out cells", flush=True)
-    return network.to(memory_format=torch.contiguous_format)
-
-
-def main(fonts: Path) -> None:
-    lots = Parallel(n_jobs=-1)(delayed(draw_lot)(fonts, lot) for lot in range(LOTS))
-    network = train(*(np.concatenate(parts) for parts in zip(*lots, strict=True)))
-    example = (torch.zeros(1, 3, SIDE, SIDE),)
-    torch.onnx.export(
-        network,
-        example,
-        MODEL,
-        input_names=["cells"],
-        dynamic_axes={"cells": [0]},
-        opset_version=13,
-        dynamo=False,
-    )
+    for step in range(1, steps + 1):
+        rate = (RESUMED_RATE if resume else RATE) * min(step / 200, 1, 1.3 * (1 - step / steps))
+        optimiser.param_groups[0]["lr"] = rate
+        cells.extend(_draw(dice, glyphs, FRESH))
+        planes, classes = _batch(dice, dice.sample(cells, BATCH))
+        optimiser.zero_grad()
+        nn.functional.cross_entropy(network.train()(planes), classes).backward()
+        optimiser.step()
+        if step % 1000 == 0 or step == steps:
+            with torch.no_grad():
+                right = (network.eval()(held_out).argmax(dim=1) == answers).float().mean()
+            print(f"Step {step}: {right:.2%} of held-out cells", flush=True)
+            weights.export(network, out or MODEL, "cells", held_out[:1], [0])

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from templates import cell_model
-from templates.training.glyphs import GlyphPainter, Sprite, written
+from templates.training.glyphs import GlyphPainter, Sprite, typed, written
 from templates.training.tiles import SIDE, Canvas, any_colour, draw_tile, noise, paint
 
 SHARES = dict.fromkeys(cell_model.CLASSES, 1.0) | {"plain": 5, "flag": 2, "mine": 2, "hidden": 1.6, "1": 1.5}
@@ -29,15 +29,20 @@ WORDS: tuple[str, ...] = (
     "seconds",
 )
 WORDS += ("Name", "OK", "Best", "score", "0.45", "Close")
+TYPED = {digit: digit for digit in "012345678"} | {"flag": "FP!", "mine": "*@M", "question": "?"}
+TYPED |= {"plain": "    .-_·", "crossed": "Xx"}
+"""A dot or a dash stands for a bare tile, covered or blank."""
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 ARROW = np.array([(0, 0), (0, 16), (4, 12), (7, 19), (9, 18), (7, 12), (12, 12)])
 
 
 def draw_cell(dice: Random, glyphs: GlyphPainter, kind: str) -> NDArray[np.uint8]:
     """A cell of this class, as the reader would cut it from a screenshot."""
+    if kind in TYPED and dice.random() < 0.08:
+        return _worn(dice, _typed(dice, glyphs, kind), 22)
     face = any_colour(dice)
     cell = draw_tile(dice, face, pictorial=kind == "plain")
-    height = dice.uniform(0.27, 0.5) if dice.random() < 0.3 else dice.uniform(0.45, 0.86)
+    height = dice.uniform(0.19, 0.5) if dice.random() < 0.36 else dice.uniform(0.45, 0.86)
     if kind == "hidden":
         if dice.random() < 0.4:
             _add_glyph(dice, cell, glyphs.draw(dice, dice.choice("1123")), face, height, "1")
@@ -53,13 +58,34 @@ def draw_cell(dice: Random, glyphs: GlyphPainter, kind: str) -> NDArray[np.uint8
     return _worn(dice, cell, 12 if kind == "plain" else max(12, round(7 / height)))
 
 
+def _typed(dice: Random, glyphs: GlyphPainter, kind: str) -> Canvas:
+    """A terminal's cell: one to four characters wide, perhaps between bars or brackets, and under dashes."""
+    face, font = any_colour(dice) * dice.choice((0, 0.2, 1)), glyphs.terminal_font(dice)
+    cell, line = np.tile(face, (SIDE, SIDE, 1)), _ink(dice, face)
+    form, lines = dice.choice(("{}", "{} ", "{} ", "{}  ", "{}|", "{} | ", "{} | ", "{}][", "{}] [")), 1
+    if "|" in form and dice.random() < 0.6:
+        lines = 2
+    width, height = SIDE // len(form.format(0)), SIDE // lines
+    rows = [form.format(dice.choice(TYPED[kind])), dice.choice("-_") * len(form.format(0))][:lines]
+    for row, text in enumerate(rows):
+        for column, letter in enumerate(text):
+            cover = np.zeros((SIDE, SIDE), np.float32)
+            cover[:height, :width] = cv2.resize(
+                typed(font, letter), (width, height), interpolation=cv2.INTER_AREA
+            )
+            place = (SIDE - height) // 2 + row * height, (SIDE - width) // 2 + column * SIDE // len(text)
+            ink = line if row or column or dice.random() < 0.3 else _ink(dice, face)
+            paint(cell, np.roll(cover, place, (0, 1)) / 255, ink)
+    return cell
+
+
 def _red(dice: Random) -> Canvas:
     return np.array((dice.uniform(170, 255), dice.uniform(0, 90), dice.uniform(0, 70)), np.float32)
 
 
 def _ink(dice: Random, face: Canvas) -> Canvas:
     """A colour that shows on the face, if sometimes only just."""
-    least = dice.choice((30, 50, 70, 80, 90, 100))
+    least = dice.choice((22, 30, 50, 70, 80, 90, 100))
     while True:
         light, strength = dice.random(), dice.choice((0, 1, 1, dice.random()))
         ink = 255 * np.array(colorsys.hls_to_rgb(dice.random(), light, strength), np.float32)
@@ -71,6 +97,8 @@ def _placed(dice: Random, sprite: Sprite, height: float) -> Canvas:
     """The sprite's planes on a clear canvas, near the middle, with its cover last and from 0 to 1."""
     rows = min(max(round(height * SIDE), 8), SIDE - 2)
     columns = round(rows * sprite.shape[1] / sprite.shape[0] * np.exp(dice.gauss(0, 0.16)))
+    if dice.random() < 0.12:  # a wide or a tall cell is cut to a square
+        columns = round(columns * dice.uniform(0.5, 1.5))
     columns = min(max(columns, 3), SIDE - 6)
     if dice.random() < 0.2:  # pixel art
         coarse = dice.randint(9, 16)
@@ -86,6 +114,11 @@ def _placed(dice: Random, sprite: Sprite, height: float) -> Canvas:
     canvas = np.zeros((SIDE, SIDE, planes.shape[2]), np.float32)
     stray = dice.choice((1.5, 3, 6))
     top, left = (int(np.clip((SIDE - n) / 2 + dice.gauss(0, stray), 0, SIDE - n)) for n in (rows, columns))
+    if rows < SIDE / 2 and dice.random() < 0.2:  # text that nobody has centred
+        top, left = (
+            dice.choice((at, dice.randint(4, max(SIDE - 4 - n, 4))))
+            for at, n in ((top, rows), (left, columns))
+        )
     canvas[top : top + rows, left : left + columns] = planes
     canvas[..., -1] /= max(canvas[..., -1].max(), 1)
     return canvas

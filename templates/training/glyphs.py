@@ -30,8 +30,8 @@ ICONS = {
         MATERIAL: "\ue153\ue153\ue16e\ue3a0",
     },
     "mine": {
-        EMOJI: "💣💣💣💣💥💥💀☠🔥🧨",
-        SYMBOLS: "💣💥☠💀✹✸✺✱☀☼⚙☢",
+        EMOJI: "💣💣💣💣💣💥💥💀☠🔥🧨🚨⚫",
+        SYMBOLS: "💣💥☠💀✹✸✺✱☀☼⚙☢●",
         AWESOME: "\uf1e2\uf1e2\uf0a3\uf069\uf185",
         MATERIAL: "\ue3ac\ue3aa",
     },
@@ -97,7 +97,10 @@ class GlyphPainter:
         return dice.choice(self._families[family])
 
     def terminal_font(self, dice: Random) -> Path:
-        return dice.choice([path for path in self._families[0] + self._families[1] if "Mono" in path.name])
+        fonts = self._families[0] + self._families[1]
+        return dice.choice(
+            [path for path in fonts if path.stem.endswith(("Mono", "Mono-Regular", "Mono-Bold"))]
+        )
 
     def draw(self, dice: Random, kind: str) -> Sprite:
         """`kind` is a digit, or one of the keys of `ICONS`."""
@@ -128,6 +131,15 @@ def written(font: Path, text: str) -> Sprite:
     image = Image.new("RGBA" if coloured else "L", (round(face.getlength(text)) + 60, 170))
     ImageDraw.Draw(image).text((30, 20), text, "white", face, embedded_color=coloured)
     return _cropped(np.asarray(image))
+
+
+@cache
+def typed(font: Path, letter: str) -> Sprite:
+    """One character's whole place in a terminal."""
+    face = ImageFont.truetype(font, 40)
+    image = Image.new("L", (round(face.getlength("0")), 48))
+    ImageDraw.Draw(image).text((0, 38), letter, "white", face, anchor="ls")
+    return np.asarray(image)
 
 
 def _cropped(sprite: Sprite) -> Sprite:

@@ -7,20 +7,20 @@ from collections import deque
 from pathlib import Path
 from random import Random
 
-import cv2
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from templates import screen_model as model
+from templates.training import weights
 from templates.training.glyphs import GlyphPainter
 from templates.training.screens import SIDE, Screen, draw_screen
 
 STEPS, BATCH = 10_000, 12
 FRESH, KEPT = 3, 4000
 """Each step draws so many screens, and learns from a batch out of the latest so many."""
-RATE = 0.006
+RATE, RESUMED_RATE = 0.006, 0.002
 
 
 def _layer(before: int, after: int, stride: int = 1, dilation: int = 1) -> nn.Sequential:
@@ -101,13 +101,12 @@ def _orthogonal(update: Tensor) -> Tensor:
     return matrix.reshape(update.shape)
 
 
-def train(glyphs: GlyphPainter, steps: int, checkpoint: Path | None, seed: int) -> None:
-    """Goes on from the weights in `checkpoint`, if it exists, and keeps both it and the model up to date."""
-    cv2.setNumThreads(1)
-    torch.manual_seed(seed)
+def train(glyphs: GlyphPainter, steps: int, resume: bool, seed: int, out: Path | None) -> None:
+    """Writes the model every 250 steps."""
     dice, network = Random(seed), Network().to(memory_format=torch.channels_last)
-    if checkpoint and checkpoint.exists():
-        network.load_state_dict(torch.load(checkpoint))
+    screens, total = deque((draw_screen(dice, glyphs) for _ in range(300)), KEPT), torch.zeros(6)
+    if resume:
+        weights.restore(network, model.MODEL, _batch(dice, dice.sample(screens, 8 * BATCH))[0])
     average = torch.optim.swa_utils.AveragedModel(
         network, multi_avg_fn=torch.optim.swa_utils.get_ema_multi_avg_fn(0.99), use_buffers=True
     )
@@ -115,9 +114,8 @@ def train(glyphs: GlyphPainter, steps: int, checkpoint: Path | None, seed: int) 
         each: torch.zeros_like(each) for each in network.parameters() if each.ndim == 4 and each.shape[2] > 1
     }
     adam = torch.optim.AdamW([each for each in network.parameters() if each not in kernels], weight_decay=0)
-    screens, total = deque((draw_screen(dice, glyphs) for _ in range(300)), KEPT), torch.zeros(6)
     for step in range(1, steps + 1):
-        rate = RATE * min(step / 50, 1, 1.5 * (1 - step / steps))
+        rate = (RESUMED_RATE if resume else RATE) * min(step / 50, 1, 1.5 * (1 - step / steps))
         screens.extend(draw_screen(dice, glyphs) for _ in range(FRESH))
         planes, wanted = _batch(dice, dice.sample(screens, BATCH))
         losses = _losses(network(planes), wanted, planes)
@@ -139,18 +137,4 @@ def train(glyphs: GlyphPainter, steps: int, checkpoint: Path | None, seed: int) 
                 flush=True,
             )
             total.zero_()
-            _save(average.module, checkpoint)
-
-
-def _save(network: nn.Module, checkpoint: Path | None) -> None:
-    if checkpoint:
-        torch.save(network.state_dict(), checkpoint)
-    torch.onnx.export(
-        network.eval(),
-        (torch.zeros(1, 4, SIDE, SIDE),),
-        model.MODEL,
-        input_names=["screen"],
-        dynamic_axes={"screen": [2, 3]},
-        opset_version=13,
-        dynamo=False,
-    )
+            weights.export(average.module, out or model.MODEL, "screen", planes[:1], [2, 3])

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from templates import screen_model as model
 from templates.training import clutter
-from templates.training.boards import draw_board, draw_tiling, random_position
+from templates.training.boards import draw_board, draw_tiling, random_position, type_board
 from templates.training.glyphs import GlyphPainter, written
 from templates.training.pen import Image, Pen, Rect, between, ink_on, shade_of
 from templates.training.tiles import Canvas, any_colour
@@ -36,16 +36,17 @@ class Screen:
 def draw_screen(dice: Random, glyphs: GlyphPainter) -> Screen:
     pitch = between(dice, *dice.choices(list(PITCHES), list(PITCHES.values()))[0])
     height = max(round(pitch * dice.choice((0.8, 1.3, 1.5, 1.8, 2))), 5)
-    typed = dice.random() < 0.13
+    typed = dice.random() < 0.17
     stretch = (
         between(dice, 0.45, 2.3)
-        if dice.random() < (0.6 if typed else 0.06)
+        if dice.random() < (0.6 if typed else 0.14)
         else dice.choice((1, between(dice, 0.9, 1.1)))
     )
     size = max(round(height * stretch), 3), height
     side = round(SIDE * height / pitch)
-    # A close look makes the cells square, whatever their shape.
+    # A close look makes the cells square, whatever their shape, unless their width was misjudged.
     breadth = round(side * size[0] / height) if pitch > 9 and dice.random() < 0.7 else side
+    breadth = round(breadth * (dice.uniform(0.45, 0.7) if pitch > 9 and dice.random() < 0.06 else 1))
     pen, em = Pen(np.zeros((side, breadth, 3), np.uint8), dice, glyphs), height * between(dice, 0.3, 1.1)
     _draw_page(pen, em)
 
@@ -53,26 +54,44 @@ def draw_screen(dice: Random, glyphs: GlyphPainter) -> Screen:
     across, down = columns * size[0], rows * height
     board = Rect.at(_place(dice, breadth, across), _place(dice, side, down), across, down)
     kind = dice.choices((model.BOARD, model.HEXAGONS, model.TRIANGLES, None), (88, 3, 2, 7))[0]
-    region, view = Rect(0, 0, 0, 0), pen.bounds
+    region, view, twin = Rect(0, 0, 0, 0), pen.bounds, None
     if kind is None:
         clutter.something(pen, board.grown(2 * height), em)
     else:
         region, ground = _draw_panel(pen, board, size, height * 0.7 if typed else em, typed)
-        if kind == model.BOARD:
-            cells = random_position(dice, rows, columns)
-            pen.paste(board.left, board.top, draw_board(dice, glyphs, cells, size, ground, typed))
+        cells = random_position(dice, rows, columns)
+        if kind == model.BOARD and typed:
+            type_board(pen, board, cells, size, ground)
+        elif kind == model.BOARD:
+            pen.paste(board.left, board.top, draw_board(dice, glyphs, cells, size, ground))
         else:
             draw_tiling(pen, board, height, 6 if kind == model.HEXAGONS else 3)
-        if dice.random() < 0.16:
+        if kind == model.BOARD and dice.random() < (0.2 if typed else 0.04):
+            twin = _repeat(pen, board, region, size, BOTTOM if typed else RIGHT)
+        elif dice.random() < 0.16:
             _draw_message(pen, board, em)
-        if dice.random() < 0.2:
+        if not twin and dice.random() < 0.2:
             view = _cover_a_side(pen, board, size, em)
 
     scale = SIDE / np.array([breadth, side])
     x, y, right, bottom = np.round(_crop(pen, board, region, size) * np.tile(scale, 2)).astype(int).tolist()
     shown = Rect(*np.divide((x, y, right, bottom), np.tile(scale, 2)).tolist())
     maps = _maps(kind, board, region.within(view), view.within(shown), size, scale)
+    if twin:
+        other = _maps(kind, twin, twin, shown, size, scale)
+        maps = np.where(other[model.BOARD] > 0, other, maps)
     return Screen(np.ascontiguousarray(_worn(dice, pen.image)[y:bottom, x:right]), (x, y), maps)
+
+
+def _repeat(pen: Pen, board: Rect, region: Rect, size: tuple[int, int], side: int) -> Rect | None:
+    """Copies a game beside itself, as for a second player, or a terminal's earlier move. Returns the copy."""
+    game = region.joined(board.grown(0.7 * size[0], 0.7 * size[1])).within(pen.bounds)
+    if board.within(game) != board:
+        return None
+    sign = pen.dice.choice((1, -1))
+    x, y = (round(game.width) * sign, 0) if side == RIGHT else (0, round(game.height) * sign)
+    pen.paste(game.left + x, game.top + y, pen.part(game).copy())
+    return Rect.at(board.left + x, board.top + y, board.width, board.height)
 
 
 def _count(dice: Random, room: float) -> int:
@@ -99,9 +118,9 @@ def _draw_panel(pen: Pen, board: Rect, size: tuple[int, int], em: float, typed: 
     """Draws all that belongs to a game but its cells. Returns its region, and the colour round the cells."""
     dice, cell = pen.dice, size[1]
     ruled = [side for side in (LEFT, TOP, RIGHT, BOTTOM) if dice.random() < (0.9 if side < RIGHT else 0.2)]
-    ruled = ruled if dice.random() < (0.65 if typed else 0.11) else []
+    ruled = ruled if not typed and dice.random() < 0.11 else []
     rim = cell * dice.choice((0, 0, 0, 0.06, 0.12, 0.2, 0.4, 0.6 * dice.random()))
-    region, strips = board.grown(rim + 1.2 * cell * bool(ruled)), []
+    region, strips = board.grown(rim + 1.2 * cell * bool(ruled or typed)), []
     for side, chance in ((TOP, 0.8), (BOTTOM, 0.4), (RIGHT, 0.2), (LEFT, 0.12), (TOP, 0.35), (BOTTOM, 0.12)):
         if dice.random() < chance:
             height = cell if dice.random() < 0.25 else em * dice.uniform(1.2, 2.4)
