@@ -116,5 +116,11 @@ class Grid:
         box = self.cell_box(cell)
         return box.x + box.width // 2, box.y + box.height // 2
 
+    def lies_on(self, other: Grid | None) -> bool:
+        """Whether it has the same cells. Two searches may place a line a pixel apart."""
+        if other is None or self.shape != other.shape:
+            return False
+        return bool(np.abs(np.subtract(self.box, other.box)).max() < self.pitch / 4)
+
     def shifted(self, x: float, y: float) -> Grid:
         return Grid(tuple(edge + x for edge in self.col_edges), tuple(edge + y for edge in self.row_edges))

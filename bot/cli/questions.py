@@ -19,7 +19,7 @@ from bot.cli.typed import TypedLines
 from bot.events import Event, Found, Outcome
 from bot.settings import PERSON_WAIT
 from vision import Grid
-from vision.grid import Box, Picture
+from vision.grid import Picture
 from vision.pictures import save_picture
 
 SHOWN_SIDE = 20
@@ -59,13 +59,13 @@ class IsThisYourGame:
 
     def __init__(self, out: Output) -> None:
         self._out, self._outline = out, Outline()
-        self._asked: Box | None = None
+        self._asked: Grid | None = None
         self._replies = TypedLines()
 
     def __call__(self, grid: Grid) -> bool | None:
         self._outline.show(grid)
-        if grid.box != self._asked:
-            self._asked = grid.box
+        if not grid.lies_on(self._asked):
+            self._asked = grid
             self._out.say(
                 f"{place_of(grid)} If it is your game, press Enter here or open a cell. If not, type n."
             )

@@ -16,6 +16,7 @@ CURES = {
     Stop.POINTER_STUCK: "If the game runs as administrator, run the bot so too. In a virtual machine, "
     "switch off mouse integration.",
     Stop.HIDDEN: "Move whatever covers the board, then press Play.",
+    Stop.CUT_OFF: "Bring the whole board into view, clear of this window, then press Play.",
     Stop.CHANGED: "Press Play to play the new one.",
     Stop.UNCLEAR: "Close the game's message and start a new game, then press Play.",
     Stop.UNREADABLE: "Try the game's default theme, or make its cells larger.",

@@ -12,7 +12,7 @@ from bot.ports import Desktop, Point
 from bot.settings import Settings
 from bot.watch.search import UNCONFIRMED, Sighting
 from bot.watch.watcher import HIDDEN, QUIET_MISSES, Watcher
-from vision.grid import Box
+from vision import Grid
 
 MENU_EVERY = 1.5
 MENU_ANSWER = 0.2
@@ -26,7 +26,7 @@ class Start:
         self._settings, self._hand, self._tell = settings, hand, tell
         self._now: Callable[[], float] = desktop.clock.perf_counter
         self.watcher = Watcher(desktop, settings, tell, self._objection)
-        self._agreed: Box | None = None
+        self._agreed: Grid | None = None
         self._after_a_game = False
         self._since: float | None = None
         self._menu_read_at = float("-inf")
@@ -72,11 +72,11 @@ class Start:
         if sighting.is_hidden and not (sighting.is_over or sighting.is_untouched):
             return HIDDEN
         # The grid that a Minesweeper menu has led to needs no question.
-        if confirmed or self._pressed or self._settings.yes or sighting.grid.box == self._agreed:
+        if confirmed or self._pressed or self._settings.yes or sighting.grid.lies_on(self._agreed):
             return None
         answer = self._settings.confirm and self._settings.confirm(sighting.grid)
         if answer is False:
             raise Stopped(Stop.DECLINED, "--region points to another grid.")
-        self._agreed = sighting.grid.box if answer else None
+        self._agreed = sighting.grid if answer else None
         # Also after a yes, so that the next picture is free of the question.
         return f"{UNCONFIRMED} With --yes, the bot tries one itself."

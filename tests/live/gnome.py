@@ -127,6 +127,16 @@ class Gnome(Desk):
             time.sleep(0.1)
             self._do("NotifyPointerButton", "ib", LEFT_BUTTON, down)
 
+    def drag(self, start, end):
+        self.move(*start)
+        self._do("NotifyPointerButton", "ib", LEFT_BUTTON, True)
+        for share in (0.1, 0.5, 1):
+            time.sleep(0.2)
+            self.move(*(a + share * (b - a) for a, b in zip(start, end, strict=True)))
+        time.sleep(0.2)
+        self._do("NotifyPointerButton", "ib", LEFT_BUTTON, False)
+        self.settle()
+
     def key(self, *symbols):
         """Holds them down together."""
         for down, order in ((True, symbols), (False, reversed(symbols))):

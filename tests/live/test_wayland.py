@@ -115,10 +115,12 @@ def test_looking_needs_no_pointer_and_ends_with_the_sharing(desk):
 
 def test_the_window_says_what_to_tick_and_wins(desk):
     game, window = NativeMines(desk, 20), BotWindow(desk)
+    x, y, *_ = desk.geometry(window.id)
+    desk.drag((x + 100, y - 15), (940, y - 15))  # Here it cannot step aside by itself.
     window.press("Play")
     window.says("Allow remote interaction")
     desk.answer(ALLOW_INTERACTION, SHARE)
-    window.says("The bot won 1 of 1.", 120)
+    window.says("The bot won 1 of 1.", 60)
     desk.end(window.process)
     assert game.won()
 
