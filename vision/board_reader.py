@@ -90,7 +90,7 @@ class BoardReader:
             return Reading(self.grid, board, State.PLAYING, self.skin, notes, hidden=hidden, confirmed=False)
         shown = self._take(frame)
         if self._last is None or self._last[0] != shown.tobytes():
-            groups, scores = self.evidence(frame)
+            groups, scores = self._weigh(frame, shown)
             decoded = decode(groups, scores, has_skin=self.skin is not None)
             state = State.WON if self._is_flooded(groups, decoded.cells) else decoded.state
             doubt = None if state is not decoded.state else decoded.doubt
@@ -111,7 +111,10 @@ class BoardReader:
 
     def evidence(self, frame: Picture) -> tuple[CellGroups, Scores]:
         """The frame's groups of like cells, and the sum of all that speaks for each meaning of each."""
-        shown, known = self._take(frame), self._glyphs
+        return self._weigh(frame, self._take(frame))
+
+    def _weigh(self, frame: Picture, shown: Indices) -> tuple[CellGroups, Scores]:
+        known = self._glyphs
         groups, scores = known.grouped(shown)
         groups = replace(groups, open_sides=self.open_sides)
         if self._skins is not None:

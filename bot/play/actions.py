@@ -13,7 +13,6 @@ import numpy as np
 from bot.ports import Point, Window
 from bot.watch.clock import FLICKER
 from bot.watch.masks import FLAG, MINE, UNKNOWN_NUMBER, Mask, beside, mask_of, numbers
-from bot.watch.proofs import Proofs
 from bot.watch.view import View
 from solver.board import Position, State, positions
 
@@ -87,11 +86,6 @@ class Step:
 
 Action = Step | list[Click]
 """A handler returns one, or None to pass. No clicks at all means waiting for the next frame."""
-
-
-def unsafe_to_click_twice(proofs: Proofs) -> Mask:
-    """Cells beside a flag that may be wrong. Once such a cell is open, a click could chord onto a mine."""
-    return beside((proofs.board.cells == FLAG) & ~proofs.mines)
 
 
 def harmless_tap(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from bot.events import Listener, Said, Stop, Stopped
-from bot.play.actions import LATE_CLICK, Action, Click, Kind, Step, Tap, harmless_tap, unsafe_to_click_twice
+from bot.play.actions import LATE_CLICK, Action, Click, Kind, Step, Tap, harmless_tap
 from bot.play.game import Game
 from bot.play.gestures import MODE
 from bot.play.hand import Hand
@@ -51,7 +51,7 @@ class Flags:
             self._counted or game.advisor.knows_total or gestures.learner.built_in
         )
         wanted = gestures.flag.candidate is not None and (to_count or not gestures.flag.known)
-        cells = proofs.safe & (view.seen.cells == COVERED) & ~unsafe_to_click_twice(proofs)
+        cells = proofs.safe & (view.seen.cells == COVERED) & ~proofs.unsafe_to_click_twice
         if not wanted or game.settings.moves or not cells.any() or self._may_be_over(view):
             return None
         if game.pending or not view.settled:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import solver
 from bot.events import Listener, Said, Stop, Stopped
-from bot.play.actions import Action, Click, Kind, unsafe_to_click_twice
+from bot.play.actions import Action, Click, Kind
 from bot.play.efficient import EfficientStyle
 from bot.play.flags import Flags
 from bot.play.game import Game
@@ -36,9 +36,7 @@ class Opening:
             if clicks and clicks[0].kind is Kind.FLAG:
                 return self._flags.on(mask_of([click.cell for click in clicks], covered.shape), view)
             return self._flags.switched(clicks, view)
-        free = (
-            covered & (view.seen.cells == COVERED) & ~pending.moves.opening & ~unsafe_to_click_twice(proofs)
-        )
+        free = covered & (view.seen.cells == COVERED) & ~pending.moves.opening & ~proofs.unsafe_to_click_twice
         clicks = _safe_opens(proofs, free)
         if clicks and not (proofs.left & ~free & ~pending.moves.opening).any() and (pending or clicks[1:]):
             # The last click goes alone, so that whatever comes up after it cannot have swallowed another.

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bot.play.actions import Click, Kind, unsafe_to_click_twice
+from bot.play.actions import Click, Kind
 from bot.play.gestures import HOLD, Gestures
 from bot.ports import Gesture
 from bot.watch.clock import SILENCE
@@ -69,7 +69,7 @@ class Pending:
     def add(self, click: Click, gesture: Gesture, view: View, waking: bool) -> None:
         moves, cell = self.moves, click.cell
         self._turn += 1
-        careful = click.kind is Kind.OPEN and bool(unsafe_to_click_twice(view.proofs)[cell])
+        careful = click.kind is Kind.OPEN and bool(view.proofs.unsafe_to_click_twice[cell])
         self._sent.append(
             _Sent(click, gesture, self._turn, view.time, view.board.cells[cell], careful, waking)
         )

@@ -221,7 +221,8 @@ class Session:
         pause = max(gestures.pace, self._settings.pace) - hand.idle_for
         if pause > SHORT_PAUSE or self._now() > deadline:
             return False
-        hand.wait(max(pause, 0))
+        if pause > 0:
+            hand.wait(pause)
         waking = (
             not game.clicks and view.confirmed and not (view.window.guessed or hand.has_focus(view.window))
         )

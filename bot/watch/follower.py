@@ -119,7 +119,7 @@ class Follower:
 
     def look(self, moves: Moves) -> View:
         """Takes one frame."""
-        camera, belief = self.camera, self.belief
+        camera, belief, was_over = self.camera, self.belief, self._ending is not None
         camera.take()
         if moves.clicked.any() or camera.frame.reading.board.opened.any():
             self.advisor.load_solver()
@@ -146,7 +146,8 @@ class Follower:
             self._go_on_round_a_few(signs)
         lost_track = shifted or place is Place.MOVED or (odd.any() and self._numbers_have_left)
         lost_track |= bool(odd.any() and not numbers(belief.cells).any() and self._odd_for > CALM)
-        if (self._ending or lost_track) and (found := self._search_again(place)):
+        # The result is given at once, and only then is the next game sought.
+        if (was_over if self._ending else lost_track) and (found := self._search_again(place)):
             verdict = found
         return self._view(verdict, signs if camera is self.camera else None, obscured)
 

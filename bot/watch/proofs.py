@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bot.watch.masks import MINE, UNKNOWN_NUMBER, Mask, beside, mask_of, spread
+from bot.watch.masks import FLAG, MINE, UNKNOWN_NUMBER, Mask, beside, mask_of, spread
 from solver.board import Board, Position, Source, count_around
 from solver.moves import Advice
 
@@ -56,6 +56,11 @@ class Proofs:
     def left(self) -> Mask:
         """The cells that are neither open nor proven mines."""
         return ~self.board.opened & ~self.mines
+
+    @cached_property
+    def unsafe_to_click_twice(self) -> Mask:
+        """Cells beside a flag that may be wrong. Once one is open, a click could chord onto a mine."""
+        return beside((self.board.cells == FLAG) & ~self.mines)
 
     def with_openings(self, cells: Mask) -> Mask:
         """These cells, and those that the proven openings among them will uncover."""

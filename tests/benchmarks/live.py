@@ -54,6 +54,7 @@ def main(name, games="20", other=None, *options):
     checkouts = [ROOT, *([Path(other).resolve()] if other else [])]
     launches, wins, blind = {each: [] for each in checkouts}, {each: [] for each in checkouts}, []
     with tempfile.TemporaryDirectory() as folder, Desk(Path(folder)) as desk:
+        desk.env.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed bot has its bytecode.
         game = {"sgt-mines": SgtMines, "winemine": WineMine}[name](desk)
         for number in range(int(games) + 1):
             for desk.checkout in checkouts:

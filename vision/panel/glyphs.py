@@ -16,8 +16,6 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from vision.pictures import load_picture
-
 HEIGHT = 14  # of a digit in a strip, which is a line of text at a fixed scale, with ink from 0 to 1
 MARGIN = 3  # above and below it
 ROWS = HEIGHT + 2 * MARGIN
@@ -111,7 +109,8 @@ def _best_run(matches: list[Character]) -> list[Character]:
 
 @cache
 def _fonts() -> list[dict[str, NDArray]]:
-    sheet = load_picture(SHEET)[..., 0].astype(np.float32) / 255
+    grey = cv2.imdecode(np.frombuffer(SHEET.read_bytes(), np.uint8), cv2.IMREAD_GRAYSCALE)
+    sheet = np.asarray(grey, np.float32) / 255
     fonts = []
     for row in np.vsplit(sheet, len(sheet) // (SLOT + 1)):
         slots = zip(CHARACTERS, np.hsplit(row, len(CHARACTERS)), strict=True)
