@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from solver.board import State
@@ -14,6 +15,7 @@ from vision.decode.decoding import BREAKS_THE_RULES, MAY_BE_ANYTHING
 from vision.errors import NoBoard
 from vision.grid import Grid, Picture
 from vision.locate import Found, Sighting, glances, look_closely, match_tiles, open_sides
+from vision.locate.sides import FAINTEST_DIVIDER
 from vision.panel import read_counter
 from vision.rules import is_possible
 from vision.skins import Skin, load_skins
@@ -21,6 +23,7 @@ from vision.with_panel import with_panel
 
 SURE_SHAPE, SECOND_BOARD = 0.75, 0.88
 """The least chance of a sighting that is named as hexagons or triangles, and of one beside a board."""
+NO_GRID = "There is no grid of cells in the picture."
 SHOW_ALL = "Bring all of it into view: in a browser, zoom out with Ctrl and the minus key."
 
 
@@ -73,7 +76,7 @@ def find_cells(picture: Picture, skins: Sequence[Skin]) -> Reading:
         raise NoBoard(f"This is a board of {shapes[0]}. Only boards of square cells can be read.")
     if empty := [reading for reading in others if _may_be_a_game(reading)]:
         return max(empty, key=lambda reading: reading.board.cells.size)
-    raise NoBoard(others[0].notes[0] if others else "There is no grid of cells in the picture.")
+    raise NoBoard(others[0].notes[0] if others else NO_GRID)
 
 
 def _by_templates(picture: Picture, skins: Sequence[Skin]) -> Reading | None:
@@ -145,6 +148,8 @@ def read_grid(
         others = [other for other in skins if other is not skin] if reading.confirmed else []
         if _may_be_a_game(without := read_grid(picture, grid, others, sides)):
             return without
+    if not reading.confirmed and _may_be_a_game(reading) and not _shows_its_cells(picture, grid):
+        return replace(reading, notes=(NO_GRID,))
     cells = without_edge_numbers(reading.board.cells, sides)
     # A crossed-out flag can pass for a mine, which matters little once the game is over.
     unsure = np.where(cells >= MINE, UNREADABLE, cells).astype(np.int8)
@@ -155,6 +160,13 @@ def read_grid(
 
 def _may_be_a_game(reading: Reading) -> bool:
     return reading.confirmed or reading.notes[0] == MAY_BE_ANYTHING
+
+
+def _shows_its_cells(picture: Picture, grid: Grid) -> bool:
+    """Whether most cells have an edge. The model can imagine an empty grid in a smooth wallpaper."""
+    steps = cv2.morphologyEx(picture[grid.box.slices], cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    edges = (steps.max(axis=2) >= FAINTEST_DIVIDER).astype(np.float32)
+    return bool(np.median(cv2.resize(edges, grid.shape[::-1], interpolation=cv2.INTER_AREA)) > 1 / grid.pitch)
 
 
 def _lacks_its_counter(picture: Picture, reading: Reading, skin: Skin) -> bool:

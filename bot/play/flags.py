@@ -58,7 +58,8 @@ class Flags:
             return []
         self._pictures = [view.surroundings.picture()] * to_count
         # Beside a mine, a cell that the gesture opens shows a number, which no flag can be taken for.
-        cell = (positions(cells & beside(proofs.mines)) or positions(cells))[0]
+        # A menu would open downwards, and the lowest cell leaves some in sight on which to click it away.
+        cell = (positions(cells & beside(proofs.mines)) or positions(cells))[-1]
         return self.switched([Click.on(Kind.FLAG, cell, view)], view)
 
     def flag_mines(self, view: View) -> Action | None:

@@ -129,7 +129,8 @@ class Signs:
         waited = self.still_for > (CALM / 2 if self.progress is Progress.CLEARED else CALM) + (
             self.moves.lag or 0
         )
-        worth_it = self.message or (waited and not (self.moves.flagging.any() or self.moves.trying_a_flag))
+        awaits_a_flag = self.moves.trying_a_flag or (self.moves.flagging & (self.seen != FLAG)).any()
+        worth_it = self.message or (waited and not awaits_a_flag)
         return self.words() if worth_it else None
 
     @property
@@ -160,6 +161,8 @@ def _lost(signs: Signs) -> Verdict | None:
             why = "was called safe and held a mine: the mine total is wrong, or a cell was misread"
             return Verdict(Phase.LOST, f"The cell at {cell_name(hit)} {why}.")
         return Verdict(Phase.LOST, f"The guess at {cell_name(hit)} was a mine.")
+    if guess and signs.proofs.mines[guess] and not signs.covered[guess] and at_rest:
+        return lost_guess  # The numbers that its click laid bare prove it a mine, whatever its look.
     if signs.progress >= Progress.LAST_CLICK:
         return None
     # A mine in a look that the reader does not know shows as a guess that gave no number.

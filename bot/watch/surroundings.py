@@ -68,12 +68,14 @@ class Surroundings:
         if last is None or last[1].before is not before or not _is_same(picture, last[0]):
             seen, clean = frame.reading.board.cells, picture.copy()
             in_doubt = (changed & (seen != MINE)) | strange(seen)
-            for cell in (
-                [] if dialog else positions(~beside(in_doubt) & ~in_doubt | self._camera.only_tinted(changed))
-            ):
+            # Behind a veil no reading can be trusted, so a cell's pixels must show that it is as it was.
+            is_veiled = self._camera.is_veiled
+            plain = self._camera.only_tinted(changed | is_veiled) | ~(in_doubt | beside(in_doubt) | is_veiled)
+            for cell in [] if dialog else positions(plain):
                 part = clean[grid.cell_box(cell).slices]
                 part[:] = cv2.mean(part)[:3] if part.size else 0  # Each digit would be read as a text.
-            panel = Panel(clean, grid, over_the_board=True, window=box.shifted(-box.x, -box.y))
+            in_play = picture if before is None else before
+            panel = Panel(clean, grid, over_the_board=True, window=Box.of(picture), in_play=in_play)
             last = self._message = (
                 picture,
                 Message(panel, before, is_dialog=dialog is not None, in_browser=frame.window.browser),

@@ -132,16 +132,18 @@ class Message:
 
     @cached_property
     def far_restarts(self) -> list[Box]:
-        """Those in a toolbar or a side panel, which a label of mines or levels shows to be the game's."""
+        """Those that a look at the whole window adds, as in a side panel with a label of mines or levels."""
         panel = self.panel
         top = panel.area.y + BROWSER_BARS * self.in_browser
         texts = ocr.read_texts(panel.picture, panel.area, panel.grid.box, on_the_board=False)
         texts = [text for text in texts if text.box.y > top]
         short = [text for text in texts if len(text.words) < 50]
         labels = [text.box for text in short if says(text.words, "mines", "flags", "easy", "medium", "hard")]
-        found = lone_captions(texts, "restart")
+        found = [text.box for text in lone_captions(texts, "restart")]
+        labelled = [box for box in found if any(box.gap_to(label) < 4 * box.height for label in labels)]
         return [
-            text.box for text in found if any(text.box.gap_to(box) < 4 * text.box.height for box in labels)
+            *filter(self._is_own, found + [text.box for text in lone_captions(texts, "start")]),
+            *labelled,
         ]
 
     @property

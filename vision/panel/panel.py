@@ -35,6 +35,8 @@ class Panel:
     """Whether to read what lies on the board too, such as a banner."""
     window: Box | None = None
     """The game's window, if it is known. All of it is read then, and nothing else."""
+    in_play: Picture | None = None
+    """The same picture with the board in clear view, where the model knows the game's region best."""
 
     @property
     def _reach(self) -> int:
@@ -49,7 +51,8 @@ class Panel:
     def region(self) -> Box:
         """The game's own part of the picture: its board, counters, buttons, title and message line."""
         pitch = self.grid.pitch
-        seen = find_region(self.picture, self.grid, self.area).grown(round(pitch / 2))
+        picture = self.picture if self.in_play is None else self.in_play
+        seen = find_region(picture, self.grid, self.area).grown(round(pitch / 2))
         return seen.joined(self.grid.box.grown(max(round(1.5 * pitch), LEAST_REGION))).within(self.area)
 
     def in_title(self, icon: Box) -> bool:
