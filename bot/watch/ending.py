@@ -161,8 +161,9 @@ def _lost(signs: Signs) -> Verdict | None:
             why = "was called safe and held a mine: the mine total is wrong, or a cell was misread"
             return Verdict(Phase.LOST, f"The cell at {cell_name(hit)} {why}.")
         return Verdict(Phase.LOST, f"The guess at {cell_name(hit)} was a mine.")
-    if guess and signs.proofs.mines[guess] and not signs.covered[guess] and at_rest:
-        return lost_guess  # The numbers that its click laid bare prove it a mine, whatever its look.
+    if guess and signs.progress is Progress.CLEARED:
+        # The board was laid bare, and its numbers prove the guess a mine, though that may look covered.
+        return lost_guess if at_rest and signs.said is not State.WON else None
     if signs.progress >= Progress.LAST_CLICK:
         return None
     # A mine in a look that the reader does not know shows as a guess that gave no number.
@@ -194,6 +195,8 @@ def _lost(signs: Signs) -> Verdict | None:
 def _won(signs: Signs) -> Verdict | None:
     moves, progress, board, seen = signs.moves, signs.progress, signs.proofs.board, signs.seen
     if (signs.mines & moves.clicked).any() or not signs.proofs.is_all_that_is_left:
+        return None
+    if signs.guess and progress is Progress.CLEARED and signs.said is not State.WON:
         return None
     if (board.cells == MINE).any():  # Many games let a person click on after they have lost.
         return ALL_OPEN if progress and signs.said is State.WON else None

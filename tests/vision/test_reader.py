@@ -13,7 +13,7 @@ from tests.vision.invented import invent, random_position
 from tests.vision.variants import POOR_COPIES, VARIANTS, on_desktop
 from vision import BoardReader, Grid, NoBoard, load_skins, read_board
 from vision.labels import CheckResult, Label, judge
-from vision.reader import find_board, find_cells
+from vision.reader import find_board, find_cells, read_grid
 
 
 def failures(comparisons, results=(CheckResult.MISS, CheckResult.WRONG)):
@@ -396,3 +396,12 @@ def test_a_frame_of_another_size_is_all_hidden():
 def test_importing_vision_loads_neither_numba_nor_ocr():
     code = "import sys, vision; print([name for name in ('numba', 'rapidocr') if name in sys.modules])"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=needs.ROOT, text=True).strip() == "[]"
+
+
+@pytest.mark.parametrize("lines", [False, True])
+def test_an_empty_grid_must_show_its_cells(lines):
+    wallpaper = np.tile(np.linspace(150, 190, 500).astype(np.uint8)[:, None], (500, 1, 3))
+    if lines:
+        wallpaper[50::40] = wallpaper[:, 50::40] = 90
+    reading = read_grid(wallpaper, Grid.even((50, 50, 400, 400), 10, 10), [])
+    assert ("might be a spreadsheet" in reading.notes[0]) == lines

@@ -1,0 +1,32 @@
+import pytest
+
+from bot.watch.ending import Signs, ending
+from bot.watch.moves import Moves
+from bot.watch.proofs import Proofs
+from bot.watch.view import Phase
+from solver import Board, State, advise
+
+
+def phase(believed, seen, moves, **more):
+    board, cells = Board.from_rows(believed), Board.from_rows(seen).cells
+    odd = board.opened & (board.cells != cells)
+    verdict = ending(Signs(Proofs(advise(board)), moves, cells, odd, still_for=1, familiar=False, **more))
+    return verdict and verdict.phase
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [([".10", "110", "000"], Phase.LOST), (["F10", "110", "000"], Phase.LOST), (["...", "111", "000"], None)],
+)
+def test_a_guess_that_lays_the_board_bare_is_lost_however_its_mine_looks(rows, expected):
+    moves = Moves((3, 3))
+    moves.turns[0, 0], moves.guessed[0, 0] = 1, True
+    assert phase(rows, rows, moves) is expected
+
+
+@pytest.mark.parametrize(("last_mine", "expected"), [("F", Phase.WON), (".", None)])
+def test_words_over_a_few_cells_are_read_once_the_last_flag_shows(last_mine, expected):
+    moves = Moves((3, 3))
+    moves.flagged[0, 0] = moves.flagging[0, 0] = True
+    seen = [f"{last_mine}10", "110", "0##"]
+    assert phase([".10", "110", "000"], seen, moves, words=lambda: State.WON) is expected
