@@ -26,6 +26,7 @@ SAMPLED = 7
 OTHER_COLOUR = 24
 DIMMED = 0.9
 """A veil leaves less than this share of a pixel's light."""
+UNCHANGED = 0.02
 BLACK = 12
 
 
@@ -227,4 +228,4 @@ def _dimming(now: Picture, then: Picture) -> tuple[int, int]:
     """How many pixels have darkened, and how many have stayed. Those under the message itself do neither."""
     before: NDArray[np.float64] = then.mean(axis=-1)
     share = now.mean(axis=-1)[before > BLACK] / before[before > BLACK]
-    return int((share < DIMMED).sum()), int(((share >= DIMMED) & (share <= 1 / DIMMED)).sum())
+    return int((share < DIMMED).sum()), int((np.abs(share - 1) < UNCHANGED).sum())

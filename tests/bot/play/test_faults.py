@@ -106,6 +106,9 @@ FINISHED = {
     "a prompt dims a board with a bevelled frame": Scenario(
         ("fade", "prompt", "debris"), deal=1000197, pitch=20, origin=(56, 58), cover=(141, 149, 170, 130)
     ),
+    "a prompt is nearly as bright as the cells that it hides": Scenario(
+        ("prompt",), BEGINNER, 8200099, pitch=20, origin=(73, 20), cover=(-28, 58, 170, 130), look="blue"
+    ),
     "a prompt hides most of the board's rim": Scenario(
         ("prompt", "flat_cover", "retina"),
         BEGINNER,
