@@ -78,7 +78,7 @@ class Flags:
         if rest.any() and gestures.flag.known and not pending.moves.wants_no_flags:
             is_due = pending.flag_landed or gestures.habits.win_needs_flags
             return self.on(rest, view) if is_due or view.still_for > CALM + (gestures.lag or 0) else []
-        if view.still_for > SILENCE + LASTING:
+        if min(view.still_for, pending.moves.idle_for) > SILENCE + LASTING:
             if view.progress is Progress.CLEARED:
                 raise Stopped(
                     Stop.UNCLEAR, "Every safe cell is open. It may be waiting for flags on its mines."
