@@ -99,9 +99,9 @@ def harmless_tap(
     cells = positions(quiet & numbers(believed)) + positions(quiet & (believed == 0))
     if view.has_ended:
         flooded = view.frame.reading.state is State.WON
-        cells += positions(
-            np.isin(seen, (MINE, FLAG, UNKNOWN_NUMBER if flooded else MINE)) | numbers(seen) & in_sight
-        )
+        # A word of a message can read as a mine.
+        marks = np.isin(seen, (MINE, FLAG, UNKNOWN_NUMBER if flooded else MINE))
+        cells += positions((marks & ~beside(view.frame.reading.hidden)) | (numbers(seen) & in_sight))
     spread_out = dict.fromkeys(cells[:1] + cells[-1:] + cells[:: len(cells) // 4 + 1])
     return (
         Step(Tap([*map(view.frame.centre, spread_out)], view.window), patience, sent=sent) if cells else None

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.watch.camera import Place
-from bot.watch.clock import CALM, FLICKER, LASTING, SETTLED
+from bot.watch.clock import CALM, FLICKER, LASTING, SETTLED, SILENCE
 from bot.watch.masks import (
     COVERED,
     FEW_CELLS,
@@ -92,7 +92,9 @@ class Signs:
             return np.zeros_like(lapsed)
         # A scrap of something in front can pass for a mine.
         mines = shown_mines(seen) & ~board.opened & (moves.clicked | ~beside(lapsed))
-        if self.still_for > CALM:
+        # A mine starts no opening. Beside new numbers such cells may be debris, in a game that has frozen.
+        has_opened = (numbers(seen) & ~board.opened).sum() > 1 and self.covered.any()
+        if self.still_for > (SILENCE if has_opened and moves.by_bot else CALM):
             message = spread(lapsed | beside(lapsed), through=strange(seen))
             turned = strange(seen) & ~board.opened & (self.odd | moves.clicked) & ~message
             mines |= turned & moves.clicked & self.proofs.mines

@@ -109,6 +109,9 @@ FINISHED = {
     "a prompt is nearly as bright as the cells that it hides": Scenario(
         ("prompt",), BEGINNER, 8200099, pitch=20, origin=(73, 20), cover=(-28, 58, 170, 130), look="blue"
     ),
+    "the game freezes while debris flies": Scenario(
+        ("frozen", "debris"), BEGINNER, 8300311, pitch=24, origin=(74, 21), strike_at=1, look="dark"
+    ),
     "a prompt hides most of the board's rim": Scenario(
         ("prompt", "flat_cover", "retina"),
         BEGINNER,
