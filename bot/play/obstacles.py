@@ -8,12 +8,12 @@ from bot.play.game import Game
 from bot.play.hand import Hand
 from bot.ports import Point
 from bot.watch.camera import Place
-from bot.watch.clock import CALM, FLICKER, SILENCE
+from bot.watch.clock import CALM, FLICKER, LASTING, SILENCE
 from bot.watch.follower import IMPOSSIBLE
 from bot.watch.masks import FEW_CELLS, UNKNOWN_NUMBER, UNREADABLE, beside, strange
 from bot.watch.search import Search
 from bot.watch.view import Phase, View
-from solver.board import Position, cell_name
+from solver.board import Position, cell_name, positions
 
 HIDDEN_LIMIT = 10.0
 STALL_LIMIT = 30.0
@@ -36,9 +36,14 @@ class Obstacles:
         is_due = CALM < view.odd_for < HIDDEN_LIMIT and (
             not pending.has_met_a_menu or pending.moves.idle_for > SILENCE
         )
-        if pending.moves.trying_a_flag and in_the_way and is_due:
-            return harmless_tap(view, sent=pending.menu_came_up, patience=CALM)
-        return None
+        if not (pending.moves.trying_a_flag and in_the_way and is_due):
+            return None
+        if view.place.hides_behind_a_window and view.odd_for > LASTING and not pending.has_met_a_menu:
+            # The menu hides every open cell. It starts at the pointer, and so spares a corner of that cell.
+            cells, reach = positions(pending.moves.flagging & view.proofs.safe), round(view.grid.pitch / 3)
+            corners = [(x - reach, y - reach) for x, y in map(view.frame.centre, cells)]
+            return Step(Tap(corners, view.window), CALM, sent=pending.menu_came_up) if corners else None
+        return harmless_tap(view, sent=pending.menu_came_up, patience=CALM)
 
     def wait_out(self, view: View) -> Action | None:
         """Whatever comes up in mid-game is not the bot's to close."""
@@ -109,4 +114,5 @@ class Obstacles:
         if not self._starts:
             return None
         self._game.gestures.hold = self._game.gestures.habits.hold
-        return Step(Tap([self._starts.pop(0)], view.window), 2 * CALM)
+        starts = self._starts
+        return Step(Tap(starts[:1], view.window), 2 * CALM, sent=lambda: starts.pop(0))

@@ -52,7 +52,7 @@ class Pending:
         self._tries: Counter[Position] = Counter()
         """Clicks on each cell since it last answered."""
         self.flag_landed = False
-        """Whether the last click that was answered was a flag."""
+        """Whether the last click that was answered was a flag, and brought up no menu."""
         self.silences = 0
         """How often a click to open a cell has gone unanswered."""
         self.deaf: Position | None = None
@@ -127,7 +127,7 @@ class Pending:
     def _answered(self, sent: _Sent, view: View) -> None:
         gestures, cell, kind = self._gestures, sent.click.cell, sent.click.kind
         del self._tries[cell]
-        self.flag_landed = kind is Kind.FLAG and not view.board.opened[cell]
+        self.flag_landed = kind is Kind.FLAG and not (view.board.opened[cell] or sent.heard)
         if kind is Kind.CHORD:
             gestures.chord_landed()
         elif kind is Kind.OPEN and view.board.cells[cell] == FLAG:

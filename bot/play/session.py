@@ -29,6 +29,7 @@ POLL, IDLE_POLL = 0.003, 0.04
 OLDEST_FRAME = 0.05
 """Seconds after which no click is made on a frame, unless the machine cannot read one in that time."""
 SLOWEST_READING = 0.25
+OLDEST_STEP_FRAME = 0.5
 SHORT_PAUSE = 0.004
 """A pause between clicks that is too short to be worth another frame."""
 FALSE_STARTS = 3
@@ -67,6 +68,7 @@ class Session:
         self._awaited: tuple[Step, float] | None = None
         self._played = self._false_starts = 0
         self._acted_at = self._last_delay = 0.0
+        self._looks_again = False
         self._may_reload = settings.yes
         self._saves_skins = bool(settings.skins)
 
@@ -198,6 +200,11 @@ class Session:
     def _perform(self, action: Action, view: View | None) -> bool:
         """Says whether any input went out."""
         if isinstance(action, Step):
+            # Words take seconds to read, in which a message may have come up. One more frame will show it.
+            is_stale = view is not None and self._now() - view.frame.taken_at > OLDEST_STEP_FRAME
+            self._looks_again = is_stale and not self._looks_again
+            if self._looks_again:
+                return False
             if sent := self._hand.send(action.input, self.gestures.hold if self.gestures else 0):
                 action.sent()
                 self._awaited = action, self.watcher.clock.now

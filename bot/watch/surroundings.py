@@ -73,7 +73,9 @@ class Surroundings:
             plain = self._camera.only_tinted(changed | is_veiled) | ~(in_doubt | beside(in_doubt) | is_veiled)
             for cell in [] if dialog else positions(plain):
                 part = clean[grid.cell_box(cell).slices]
-                part[:] = cv2.mean(part)[:3] if part.size else 0  # Each digit would be read as a text.
+                # Each digit would be read as a text. A message may have come up since the frame was taken.
+                if part.size and np.array_equal(part, frame.cell_picture(cell)):
+                    part[:] = cv2.mean(part)[:3]
             in_play = picture if before is None else before
             panel = Panel(clean, grid, over_the_board=True, window=Box.of(picture), in_play=in_play)
             last = self._message = (
