@@ -65,7 +65,8 @@ def find_cells(picture: Picture, skins: Sequence[Skin]) -> Reading:
     for sightings in glances(picture):
         shapes += [each.shape for each in sightings if each.shape != "squares" and each.chance > SURE_SHAPE]
         for sighting in sightings:
-            if _is_worth_a_look(sighting, boards) and (grids := look_closely(picture, sighting)):
+            empty = [reading for reading in others if _may_be_a_game(reading)]
+            if _is_worth_a_look(sighting, boards, empty) and (grids := look_closely(picture, sighting)):
                 if any(_same_cells(grids[0].grid, each.grid) for each in boards + others):
                     continue
                 reading = _read_likeliest(picture, grids, skins)
@@ -91,11 +92,15 @@ def _by_templates(picture: Picture, skins: Sequence[Skin]) -> Reading | None:
     return reading if plain else None
 
 
-def _is_worth_a_look(sighting: Sighting, boards: list[Reading]) -> bool:
+def _is_worth_a_look(sighting: Sighting, boards: list[Reading], empty: list[Reading]) -> bool:
     """Once there is a board, only a clear sighting elsewhere can be a second."""
     if sighting.shape != "squares" or (boards and sighting.chance < SECOND_BOARD):
         return False
-    return not any(2 * sighting.box.within(each.grid.box).area > sighting.box.area for each in boards)
+    # A second look at an empty grid could only split its tiles, unless it takes in more.
+    box = sighting.box
+    return not any(2 * box.within(each.grid.box).area > box.area for each in boards) and not any(
+        box.within(each.grid.box).area > 0.85 * box.area and not each.open_sides for each in empty
+    )
 
 
 def _same_cells(grid: Grid, other: Grid) -> bool:
@@ -103,7 +108,8 @@ def _same_cells(grid: Grid, other: Grid) -> bool:
 
 
 def _largest(boards: list[Reading]) -> Reading:
-    best = max(boards, key=lambda board: (board.board.cells.size, board.grid.pitch))
+    """Of equal ones the lowest, which in a terminal is the latest."""
+    best = max(boards, key=lambda board: (board.board.cells.size, round(board.grid.pitch), board.grid.box.y))
     if rivals := sum(not board.grid.box.within(best.grid.box).area for board in boards):
         size = f"{best.board.width}x{best.board.height}"
         return replace(

@@ -20,6 +20,7 @@ from vision.cells.masks import (
 from vision.thresholds import (
     BLANK_BESIDE_COVERED,
     BROKEN_NUMBER,
+    FEWEST_NUMBERS,
     LONE_CROSS,
     MINE_LEFT_HIDDEN,
     ODD_FLAG,
@@ -43,6 +44,12 @@ def deduce(cells: Cells) -> tuple[Mask, Mask, Mask]:
             full, empty = (unknown & (around(numbers & ~broken & (cells == n)) > 0) for n in (most, least))
             mines, safe, unknown = mines | full, safe | (empty & ~full), unknown & ~full & ~empty
     return mines, safe, broken
+
+
+def fits_numbers(mines: Mask, cells: Cells) -> bool:
+    """Whether these mines give nearly every number its value, as those that a lost game shows do."""
+    numbers = (cells > 0) & (cells < UNKNOWN_NUMBER)
+    return bool(numbers.sum() >= FEWEST_NUMBERS and (around(mines) == cells)[numbers].mean() > 0.8)
 
 
 def cost_of(cells: Cells, plain: Mask, open_sides: frozenset[str]) -> float:

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from solver.board import Source, State
+from solver.board import Source, State, positions
 from vision.board_reader import BoardReader, Reading
-from vision.cells.masks import FLAG, MINE, UNREADABLE
+from vision.cells.masks import FLAG, MINE, UNREADABLE, Mask
 from vision.decode.ending import state_of
 from vision.grid import Box, Picture
 from vision.panel import Counter, Panel, read_counter, total_from
@@ -19,6 +19,8 @@ from vision.panel.words import ending_in
 from vision.rules import deduce, is_possible
 from vision.thresholds import FEW_HIDDEN, UNREADABLE_SCORE
 
+PLAIN_FLAG = 0.95
+"""The confidence that a flag reaches by its shape, and that a mere picture on mines does not."""
 UNFAMILIAR = "This look is unfamiliar, so it was read by shapes and the rules alone."
 
 
@@ -41,10 +43,26 @@ def with_panel(
     if state is state_of(reading.board) and not reading.open_sides:
         state = state_of(board)
     all_open = state is State.LOST and not skin and board.covered.sum() <= FEW_HIDDEN
+    if not skin and (may_be_mines := _may_be_mines(picture, reading)).any():
+        said = ending_in(panel.texts)
+        if said in (State.LOST, State.OVER) and state is not State.FRESH:
+            state = State.LOST
+        elif state is State.WON and may_be_mines[~board.opened].all() and said is not State.WON:
+            state = State.OVER
     if state is State.OVER or all_open or (state is State.PLAYING and hidden):
         state = _by_words(state, ending_in(panel.texts))
     notes = (*reading.notes, UNFAMILIAR) if reading.confirmed and not skin else reading.notes
     return replace(reading, board=board, state=state, counter=counter, notes=notes)
+
+
+def _may_be_mines(picture: Picture, reading: Reading) -> Mask:
+    """The flags that only their place tells from mines, and red tiles that are all that is left covered."""
+    cells = reading.board.cells
+    if reading.state is State.WON and (cells != FLAG).all():
+        faces = [picture[reading.grid.cell_box(cell).slices] for cell in positions(~reading.board.opened)]
+        blue, green, red = np.median([np.median(face, axis=(0, 1)) for face in faces], axis=0)
+        return ~reading.board.opened & (red > 1.7 * max(blue, green))
+    return (cells == FLAG) & (reading.confidence < PLAIN_FLAG)
 
 
 def _by_words(state: State, said: State | None) -> State:

@@ -86,8 +86,9 @@ def _tiles(dice: Random, size: tuple[int, int], ground: Canvas, chequered: bool)
     covered, opened = draw_tile(Random(style), face, True), draw_tile(dice, open_face, False)
     if way < 0.2:  # the classic look
         depth, covered = dice.choice((4, 6, 8, 8, 10)), _flat(face)
-        covered[:depth] = covered[:, :depth] = face + dice.uniform(30, 90)
-        covered[-depth:] = covered[:, -depth:] = face - dice.uniform(30, 110)
+        strength = dice.choice((1, 1, 0.3))
+        covered[:depth] = covered[:, :depth] = face + dice.uniform(30, 90) * strength
+        covered[-depth:] = covered[:, -depth:] = face - dice.uniform(30, 110) * strength
         opened = _lined(dice, open_face, shade_of(dice, open_face, 15, 90))
     elif way < 0.45:  # one shape in two colours
         opened = draw_tile(Random(style), open_face, True)

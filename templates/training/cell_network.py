@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from pathlib import Path
 from random import Random
 
@@ -11,7 +10,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from templates.cell_model import CLASSES, MODEL, prepared
+from templates.cell_model import CLASSES, MODEL, SIDE, prepared
 from templates.training import weights
 from templates.training.cells import SHARES, draw_cell
 from templates.training.glyphs import GlyphPainter
@@ -20,20 +19,18 @@ STEPS, BATCH = 25_000, 128
 FRESH, KEPT = 14, 100_000
 """Each step draws so many cells, and learns from a batch out of the latest so many."""
 RATE, RESUMED_RATE = 4e-3, 1.5e-3
+DRAWN = np.dtype([("image", np.uint8, (SIDE, SIDE, 3)), ("class", np.int64)])
 LAYERS = ((32, 5, 2), (48, 3, 2), (48, 3, 1), (96, 3, 2), (96, 3, 1))
 """Channels, kernel and stride of each convolution."""
 
 
-Drawn = tuple[NDArray[np.uint8], int]
-
-
-def _draw(dice: Random, glyphs: GlyphPainter, count: int) -> list[Drawn]:
+def _draw(dice: Random, glyphs: GlyphPainter, count: int) -> NDArray[np.void]:
     kinds = dice.choices(list(SHARES), list(SHARES.values()), k=count)
-    return [(draw_cell(dice, glyphs, kind), CLASSES.index(kind)) for kind in kinds]
+    return np.array([(draw_cell(dice, glyphs, kind), CLASSES.index(kind)) for kind in kinds], DRAWN)
 
 
-def _batch(dice: Random, cells: list[Drawn]) -> tuple[Tensor, Tensor]:
-    images, classes = map(np.array, zip(*cells, strict=True))
+def _batch(dice: Random, cells: NDArray[np.void]) -> tuple[Tensor, Tensor]:
+    images, classes = cells["image"].copy(), cells["class"].copy()
     # Negatives and swapped channels make new cells for nothing, and keep shape ahead of colour.
     images[:16] = 255 - images[:16]
     images[8:32] = images[8:32][..., dice.sample(range(3), 3)]
@@ -54,15 +51,16 @@ def train(glyphs: GlyphPainter, steps: int, resume: bool, seed: int, out: Path |
     """Writes the model every 1,000 steps."""
     dice, network = Random(seed), build().to(memory_format=torch.channels_last)
     held_out, answers = _batch(dice, _draw(dice, glyphs, 2000))
-    cells = deque(_draw(dice, glyphs, 4000), KEPT)
+    cells, drawn = np.resize(_draw(dice, glyphs, 4000), KEPT), 4000
     if resume:
         weights.restore(network, MODEL, held_out)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
     for step in range(1, steps + 1):
         rate = (RESUMED_RATE if resume else RATE) * min(step / 200, 1, 1.3 * (1 - step / steps))
         optimiser.param_groups[0]["lr"] = rate
-        cells.extend(_draw(dice, glyphs, FRESH))
-        planes, classes = _batch(dice, dice.sample(cells, BATCH))
+        cells[(drawn + np.arange(FRESH)) % KEPT] = _draw(dice, glyphs, FRESH)
+        drawn += FRESH
+        planes, classes = _batch(dice, cells[dice.sample(range(min(drawn, KEPT)), BATCH)])
         optimiser.zero_grad()
         nn.functional.cross_entropy(network.train()(planes), classes).backward()
         optimiser.step()

@@ -130,6 +130,10 @@ def _draw_panel(pen: Pen, board: Rect, size: tuple[int, int], em: float, typed: 
     window = region.grown(
         cell * dice.choice((0, 0.1, 0.3, 0.6, 1, 2.5)), cell * dice.choice((0, 0.3, 0.6, 1))
     )
+    if dice.random() < 0.2:  # a window that is much longer than its game, as on a phone
+        window = window.joined(
+            window.beside(dice.choice((BOTTOM, BOTTOM, RIGHT, TOP)), cell * dice.uniform(2, 9))
+        )
     ground = pen.colour_at(board)
     if dice.random() < 0.5:
         pen.box(window, ground := any_colour(dice), em / 7)

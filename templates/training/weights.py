@@ -18,7 +18,7 @@ def export(network: nn.Module, path: Path, name: str, example: Tensor, free_axes
         (example,),
         path,
         input_names=[name],
-        dynamic_axes={name: free_axes},
+        dynamic_axes={name: {axis: f"{name}_{axis}" for axis in free_axes}},
         opset_version=13,
         dynamo=False,
     )

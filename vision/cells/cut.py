@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 
 from solver.board import Position
 from templates.cell_model import SIDE
-from vision.grid import Grid, Picture
+from vision.grid import Box, Grid, Picture
 
 Images = NDArray[np.uint8]
 """`[cell, y, x, channel]`, in red, green and blue like the colours of a skin."""
+TINY = 0.26
+"""Of a cell's height."""
 
 
 def cut_cells(picture: Picture, grid: Grid, cells: Iterable[Position]) -> Images:
@@ -32,4 +34,20 @@ def _cut(picture: Picture, left: float, top: float, width: float, height: float)
     to_picture = np.array([[across, 0, left + across / 2 - 0.5], [0, down, top + down / 2 - 0.5]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     image = cv2.warpAffine(picture, to_picture, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    return image if side == SIDE else cv2.resize(image, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
+    if side == SIDE:
+        return image
+    _enlarge_tiny_digit(image)
+    return cv2.resize(image, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
+
+
+def _enlarge_tiny_digit(image: NDArray[np.generic]) -> None:
+    """Some games keep their text small however large the cell, and shrinking would wipe it out."""
+    side = len(image)
+    face = image[side // 6 : -side // 6, side // 6 : -side // 6]
+    grey = cv2.cvtColor(face, cv2.COLOR_BGR2GRAY)
+    x, y, width, height = cv2.boundingRect(
+        cv2.bitwise_not(cv2.inRange(grey, int(grey[0, 0]) - 30, int(grey[0, 0]) + 30))
+    )
+    mark = Box(x + width // 2, y + height // 2, 0, 0).grown(round(0.7 * height))
+    if max(width, side / 10) < height < TINY * side and mark.within(Box.of(face)) == mark:
+        face[:] = cv2.resize(face[mark.slices], face.shape[:2], interpolation=cv2.INTER_CUBIC)

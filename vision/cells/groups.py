@@ -94,10 +94,14 @@ def backdrops(groups: CellGroups, likeliest: Indices) -> Mask:
     `likeliest` is each group's meaning by its glyph.
     """
     found, pictures = np.zeros(len(groups), bool), ~groups.plain & (likeliest > COVERED)
-    # Groups that pass for one symbol are one picture, but those that pass for nothing may all differ.
+    # Groups that pass for one symbol are one picture, and so are those that look alike.
     kinds = np.where(likeliest == UNREADABLE, -1 - np.arange(len(groups)), likeliest)
-    for kind in np.unique(kinds[pictures & (groups.count() > 3)]).tolist():
-        alike = pictures & (kinds == kind)
+    counts = groups.count()
+    twins = sketch_distances(groups.features.sketch, groups.features.sketch[pictures]) < 2 * SAME_GLYPH
+    for at, group in enumerate(np.flatnonzero(pictures).tolist()):
+        if found[group] or counts[group] <= 3:
+            continue
+        alike = pictures & ((kinds == kinds[group]) | twins[:, at])
         cells = alike[groups.index]
         if cells.sum() > 11 and around(cells, diagonals=False)[cells].mean() > CROWDED:
             found |= alike

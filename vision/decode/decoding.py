@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from solver.board import Board, Position, State, positions
@@ -22,11 +23,11 @@ from vision.cells.masks import (
 )
 from vision.cells.outline import Floats
 from vision.decode.assign import assign
-from vision.decode.ending import are_flags, ending_by_mines, state_of
+from vision.decode.ending import are_flags, are_mines, ending_by_mines, state_of
 from vision.decode.hidden import blanked_out, blemished, hidden_cells, in_conflict
 from vision.decode.numbers import name_numbers
 from vision.evidence.scores import Scores
-from vision.thresholds import CLEAR_LEAD, FEWEST_NUMBERS, MOST_BROKEN
+from vision.thresholds import CLEAR_LEAD, FEW_HIDDEN, FEWEST_NUMBERS, MOST_BROKEN
 
 LEARN_HINT = "If it is a Minesweeper, `learn` can teach the bot its look."
 BREAKS_THE_RULES = "The numbers break the rules, so part of the board is hidden or changing."
@@ -45,9 +46,10 @@ class Decoded:
 
 
 def decode(groups: CellGroups, scores: Scores, has_skin: bool) -> Decoded:
-    if not has_skin and are_flags(scores.argmax(axis=1).astype(np.int8)[groups.index]):
-        scores = scores.copy()
-        scores[:, [FLAG, MINE]] = scores[:, [MINE, FLAG]]
+    for is_mistaken, pair in ((are_mines, [CROSSED_FLAG, MINE]), (are_flags, [MINE, FLAG])):
+        if not has_skin and is_mistaken(scores.argmax(axis=1).astype(np.int8)[groups.index]):
+            scores = scores.copy()
+            scores[:, pair] = scores[:, pair[::-1]]
     meanings, leads = assign(scores, groups)
     cells = meanings[groups.index]
     hidden = hidden_cells(
@@ -68,8 +70,14 @@ def decode(groups: CellGroups, scores: Scores, has_skin: bool) -> Decoded:
         cells[start] = COVERED
     confidence = np.where(cells == UNREADABLE, 0, 1 / (1 + np.exp(-leads))[groups.index]).astype(np.float32)
     state = ending_by_mines(cells, groups) or state_of(Board(cells))
-    if state is State.PLAYING and 0 < np.count_nonzero(cells == COVERED) == np.count_nonzero(~hidden):
-        state = State.FRESH  # under a card or a pointer
+    untouched = 0 < np.count_nonzero(cells == COVERED) == np.count_nonzero(~hidden)
+    # A card or a pointer hides a patch or two. Scattered cells may be numbers that are too faint to read.
+    if (
+        state is State.PLAYING
+        and untouched
+        and cv2.connectedComponents(hidden.view(np.uint8))[0] <= 1 + FEW_HIDDEN
+    ):
+        state = State.FRESH
     if groups.open_sides and state is State.WON:  # the cells out of view may still be covered
         state = State.PLAYING
     doubt = _not_whole(cells, broken) or (None if has_skin else _not_a_game(cells, hidden, groups, meanings))

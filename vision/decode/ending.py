@@ -19,11 +19,21 @@ from vision.cells.masks import (
     around,
     is_covered,
 )
-from vision.rules import deduce
+from vision.rules import deduce, fits_numbers
 from vision.thresholds import FEW_HIDDEN
 
 OTHER_MINE = 1.0
 """The sketch distance from all other mines at which one stands out as the mine that was hit."""
+
+
+def are_mines(cells: Cells) -> bool:
+    """Whether crosses stand for the game's mines: there are no others, and they fit the numbers."""
+    crosses = cells == CROSSED_FLAG
+    return (
+        np.count_nonzero(crosses) > FEW_HIDDEN
+        and (cells != MINE).all()
+        and fits_numbers(crosses | (cells == FLAG), cells)
+    )
 
 
 def are_flags(cells: Cells) -> bool:

@@ -8,10 +8,10 @@ import numpy as np
 
 from vision.cells.cut import Images
 from vision.cells.groups import CellGroups, Indices, backdrops, find_leaders, group_cells
-from vision.cells.masks import Mask
+from vision.cells.masks import UNREADABLE, Mask, around
 from vision.cells.measure import Features, measure
 from vision.evidence import network
-from vision.evidence.scores import BARE, Scores, mean_by_group, softmax
+from vision.evidence.scores import BARE, UNKNOWN_PICTURE, Scores, mean_by_group, softmax
 from vision.evidence.templates import is_clear, template_scores
 
 
@@ -34,6 +34,11 @@ class Glyphs:
             groups = replace(groups, plain=groups.plain | tiles)
             scores[tiles] = scores[tiles].min()
             scores[np.flatnonzero(tiles)[:, None], BARE] = 0
+        # What lies over a board does not repeat itself in scattered cells, so this is a word such as "flag".
+        for group in np.flatnonzero((scores.argmax(axis=1) == UNREADABLE) & (groups.count() > 2)):
+            cells = groups.index == group
+            if around(cells, diagonals=False)[cells].mean() < 1:
+                scores[group] = UNKNOWN_PICTURE
         return groups, scores
 
 

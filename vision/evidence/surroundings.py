@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from vision.cells.distances import ink_distances, shaded_distances, tile_distances
+from vision.cells.distances import ink_distances, shaded_distances, sketch_distances, tile_distances
 from vision.cells.groups import CellGroups
 from vision.cells.masks import (
     COVERED,
@@ -26,16 +26,20 @@ from vision.cells.masks import (
 from vision.cells.outline import Floats
 from vision.evidence.patches import judge_patches
 from vision.evidence.scores import DIGITS, MARKS, UNKNOWN_PICTURE, Scores, by_distance, no_scores
-from vision.rules import deduce
+from vision.rules import deduce, fits_numbers
 from vision.thresholds import (
     BY_PLACE,
     CLEAR_LEAD,
+    FEW_HIDDEN,
     LEAST_SCORE,
     NEIGHBOURING_TILE,
     OTHER_INK,
     UNKNOWN_TILE,
     UNREADABLE_SCORE,
 )
+
+FLAG_IN_SIGHT = 1.0
+"""The score of a flag on which the model and the templates agree."""
 
 
 def surroundings_scores(groups: CellGroups, so_far: Scores) -> Scores:
@@ -49,6 +53,12 @@ def surroundings_scores(groups: CellGroups, so_far: Scores) -> Scores:
     cells = without_edge_numbers(cells, groups.open_sides)
     apart = tile_distances(groups.features, groups.features)
     apart = np.minimum(apart, apart.T)
+    # In a terminal all cells have one tile, and a character tells the covered from the blank.
+    if (typed := plain & ~groups.features.plain).any():
+        by_sketch = NEIGHBOURING_TILE * sketch_distances(groups.features.sketch, groups.features.sketch)
+        apart = np.where(
+            plain & plain[:, None] & (typed | typed[:, None]), np.maximum(apart, by_sketch), apart
+        )
     to_open = _nearest(apart, numbers)
     known = plain & (so_far[:, COVERED] - so_far[:, 0] > 1)
     shut, ringed = _by_patch(groups, cells, marks, to_open, known)
@@ -82,6 +92,11 @@ def surroundings_scores(groups: CellGroups, so_far: Scores) -> Scores:
     # A third colour is a symbol too, so it starts where an unknown picture does.
     coloured &= best < BY_PLACE  # unless a skin knows it
     scores[coloured] = UNKNOWN_PICTURE - so_far[coloured]
+    # A game has one flag. Where that is plain to see, any other picture on mines is a mine.
+    if so_far[flag := int(so_far[:, FLAG].argmax()), FLAG] > FLAG_IN_SIGHT:
+        sketches = groups.features.sketch
+        unlike = (sketch_distances(sketches, sketches[[flag]])[:, 0] > 2) & (counts > 2)
+        scores[unlike & (~plain | coloured) & (so_far[:, FLAG] < 0), FLAG] += LEAST_SCORE
     return scores + _by_place(groups, cells, ~plain & ~numbers, coloured)
 
 
@@ -181,6 +196,11 @@ def _by_place(groups: CellGroups, cells: Cells, pictures: Mask, coloured: Mask) 
     mines, safe, _ = deduce(cells)
     on_mines = np.clip(1.3 * groups.count(mines) - 2 * groups.count(safe), -1, 5)
     scores[:, [FLAG, MINE]] = (on_mines * (pictures | coloured))[:, None]
+    # Flags follow the numbers. Only a lost game marks every mine, those that no number touches too.
+    marked = (pictures | coloured)[groups.index]
+    if fits_numbers(marked, cells):
+        strays = groups.count(marked & (around(cells < UNKNOWN_NUMBER) == 0))
+        scores[(strays > FEW_HIDDEN) & (groups.count(mines) > groups.count(safe)), MINE] += 2 * BY_PLACE
     beside_blank = groups.count(around(cells == 0, diagonals=False) > 0) > groups.count() / 4
     scores[(pictures | coloured) & beside_blank, UNKNOWN_NUMBER] += 2 * BY_PLACE
     return scores

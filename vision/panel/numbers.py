@@ -60,8 +60,10 @@ def find_numbers(picture: Picture, texts: list[Text], icons: list[Icon]) -> Iter
         matches = list(_NUMBER.finditer(part.words))
         for at, match in enumerate(matches):
             box = part.part(*match.span()).box
-            counter = Counter(int(match[1]), int(match[2]) if match[2] else None, box)
-            before = re.split(r"\d", part.words[: match.start()])[-1]
+            # Some games write a fraction with its total first.
+            value, *total = sorted(int(number) for number in match.groups() if number)
+            counter = Counter(value, total[0] if total else None, box)
+            before = re.split(r"\d|[:,|](?= *[^\W\d])", part.words[: match.start()])[-1]
             after = re.split(r"\d", part.words[match.end() :])[0]
             # "10 mines left", but not the next number's label, as in "10 Time: 3".
             follows = at == len(matches) - 1 and ":" not in after
@@ -104,7 +106,7 @@ def _is_label(words: str) -> bool:
 
 
 def _neighbour(number: Box, texts: list[Text]) -> str:
-    """The label that stands by itself just left of a number, or else just above or below it."""
+    """The label that stands by itself just left of a number, or else above, below or right of it."""
     labels = [
         text for text in texts if _is_label(text.words) and not re.search(r"\d\W*$", text.words.strip(") "))
     ]
@@ -122,8 +124,16 @@ def _neighbour(number: Box, texts: list[Text]) -> str:
         and text.box.gap_to(number) < 1.5 * height
         and text.box.x - 2 * height < number.middle[0] < text.box.right + 2 * height
     ]
+    right = [
+        text
+        for text in labels
+        if _level(text.box, number)
+        and -height < text.box.x - number.right < height
+        and says(text.words, "left")
+        and ":" not in text.words
+    ]
     return min(
-        left or stacked,
+        left or stacked or right,
         key=lambda text: text.box.gap_to(number) + height * (text.box.y > number.y),
         default=Text("", number),
     ).words

@@ -13,7 +13,7 @@ from vision.panel.buttons import find_face
 from vision.panel.counter import lit_counters
 from vision.panel.icons import Icon, find_icons
 from vision.panel.numbers import Number, find_numbers
-from vision.panel.words import says
+from vision.panel.words import captions, says
 
 REACH = 7
 """How far from the board a game's panel can lie, in cells."""
@@ -152,7 +152,12 @@ class Panel:
         if left or any(not number.by_icon for number in counts):
             return True
         lit = lit_counters(self.picture, self.grid)
-        return sum(map(bool, (names, counts, lit, self.face))) + (len(lit) > 1) >= 2
+        displays = sum(number.beside_face for number in self.numbers) > 1
+        levels = sum(bool(captions(self.texts, level)) for level in ("easy", "medium", "hard")) > 1
+        rules = any(
+            says(text.words, "mines", "flags") and not _is_about_a_file(text.words) for text in self.texts
+        )
+        return sum(map(bool, (names, counts or rules, lit, self.face, levels, displays))) >= 2
 
 
 def _is_about_a_file(words: str) -> bool:

@@ -55,7 +55,10 @@ def choose_total(
         left = left or list(totals)
         likeliest = max(left, key=lambda total: (total == usual, candidates is counts and total % 5 == 0))
         # A number that stands by itself may be the clock, unless that is elsewhere or has not started.
-        vouched = candidates is not bare or (len(bare) == 1 and (has_clock or not board.opened.any()))
+        # A clock seldom gives just the usual total.
+        vouched = candidates is not bare or (
+            len(bare) == 1 and (has_clock or not board.opened.any() or likeliest == usual)
+        )
         known = len(left) == 1 and vouched and candidates is not settings
         return Total(totals[likeliest], likeliest, Source.READ if known else Source.ASSUMED)
     return None

@@ -1,0 +1,71 @@
+"""Kinds of game that people write for themselves, drawn here in their plainest form."""
+
+import cv2
+import numpy as np
+import pytest
+
+from solver import State
+from vision import BoardReader, Grid, read_board
+from vision.reader import find_board
+
+SOLVED = ["1*10001*10", "1110001110", "0000111000", "11001*1011", "*10011101*"]
+SOLVED += ["1100000011", "0111001110", "01*1001*10", "0111001110", "0000000000"]
+COVER, OPEN, RED = (170, 130, 90), (235, 235, 235), (40, 40, 230)
+
+
+def drawn(rows, side=36, text=0.8, tiles=None, words=None, heading=""):
+    """`tiles` and `words` give a symbol a colour or a text of its own."""
+    picture = np.full((10 * side + 120, 10 * side + 80, 3), 250, np.uint8)
+    cv2.putText(picture, heading, (40, 45), cv2.FONT_HERSHEY_SIMPLEX, 0.7, (0, 0, 0), 2, cv2.LINE_AA)
+    picture[79 : 81 + 10 * side, 39 : 41 + 10 * side] = 60
+    for row, column in np.ndindex(10, 10):
+        x, y, symbol = 40 + side * column, 80 + side * row, rows[row][column]
+        colour = (tiles or {}).get(symbol, OPEN if symbol.isdigit() else COVER)
+        picture[y + 1 : y + side - 1, x + 1 : x + side - 1] = colour
+        word = (words or {}).get(symbol, symbol if symbol in "12345678" else "")
+        size = text / max(0.6 * len(word), 1)
+        (width, height), _ = cv2.getTextSize(word, cv2.FONT_HERSHEY_SIMPLEX, size, 1)
+        corner = x + (side - width) // 2, y + (side + height) // 2
+        cv2.putText(picture, word, corner, cv2.FONT_HERSHEY_SIMPLEX, size, (0, 0, 0), 1, cv2.LINE_AA)
+    return picture
+
+
+def cells_of(picture, side=36):
+    return BoardReader(Grid.even((40, 80, 10 * side, 10 * side), 10, 10)).read(picture)
+
+
+def test_tiny_digits_in_large_cells():
+    rows = [row.replace("*", ".") for row in SOLVED]
+    assert list(cells_of(drawn(rows, side=96, text=0.55), 96).board.rows) == rows
+
+
+def test_a_word_on_proven_mines_is_a_flag():
+    rows = [row.replace("*", "F") for row in SOLVED]
+    assert list(cells_of(drawn(rows, side=48, words={"F": "FLAG"}), 48).board.rows) == rows
+
+
+def test_crosses_that_fit_the_numbers_are_mines():
+    assert list(cells_of(drawn(SOLVED, words={"*": "X"})).board.rows) == SOLVED
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("heading", "state"), [("", State.OVER), ("You lose", State.LOST)])
+def test_red_tiles_on_an_open_board_are_no_win(heading, state):
+    assert read_board(drawn(SOLVED, tiles={"*": RED}, heading=heading)).state is state
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("heading", ["Easy level: Bombs left - 12", "12/0"])
+def test_totals_in_other_forms(heading):
+    board = find_board(drawn(["." * 10] * 9 + [".........1"], heading=heading)).board
+    assert (board.mines, board.source) == (12, "read")
+
+
+@pytest.mark.slow
+def test_levels_alone_do_not_make_an_empty_grid_a_game():
+    picture = drawn(["." * 10] * 10, heading="Easy        Medium        Hard")
+    assert not find_board(picture).confirmed
+    cv2.putText(
+        picture, "Flag the bombs", (40, 468), cv2.FONT_HERSHEY_SIMPLEX, 0.6, (0, 0, 0), 1, cv2.LINE_AA
+    )
+    assert find_board(picture).confirmed
