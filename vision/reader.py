@@ -14,7 +14,7 @@ from vision.cells.masks import COVERED, EDGES, MINE, UNKNOWN_NUMBER, UNREADABLE,
 from vision.decode.decoding import BREAKS_THE_RULES, MAY_BE_ANYTHING
 from vision.errors import NoBoard
 from vision.grid import Grid, Picture
-from vision.locate import Found, Sighting, glances, look_closely, match_tiles, open_sides
+from vision.locate import Found, Sighting, glances, look_closely, match_tiles, open_sides, tiled_part
 from vision.locate.sides import FAINTEST_DIVIDER
 from vision.panel import read_counter
 from vision.rules import is_possible
@@ -76,7 +76,7 @@ def find_cells(picture: Picture, skins: Sequence[Skin]) -> Reading:
     if shapes:
         raise NoBoard(f"This is a board of {shapes[0]}. Only boards of square cells can be read.")
     if empty := [reading for reading in others if _may_be_a_game(reading)]:
-        return max(empty, key=lambda reading: reading.board.cells.size)
+        return max(empty, key=_merit)
     raise NoBoard(others[0].notes[0] if others else NO_GRID)
 
 
@@ -100,6 +100,14 @@ def _is_worth_a_look(sighting: Sighting, boards: list[Reading], empty: list[Read
     box = sighting.box
     return not any(2 * box.within(each.grid.box).area > box.area for each in boards) and not any(
         box.within(each.grid.box).area > 0.85 * box.area and not each.open_sides for each in empty
+    )
+
+
+def _merit(empty: Reading) -> float:
+    """The largest empty grid is best. Of two in one place, the closed one with squarer, finer cells."""
+    narrow, wide = sorted(empty.grid.cell_size)
+    return float(
+        empty.grid.box.area * (narrow / wide) ** 0.3 * narrow**-0.03 * (0.8 if empty.open_sides else 1)
     )
 
 
@@ -136,6 +144,9 @@ def _read_likeliest(picture: Picture, grids: list[Found], skins: Sequence[Skin])
         readings.append(reading)
         if unread.mean() > 1 / 3:  # a line more or less cannot mend this
             break
+    if not any(map(_may_be_a_game, readings)) and (tiled := tiled_part(picture, grids[0].grid)):
+        reading = read_grid(picture, tiled, skins, open_sides(picture, tiled, grids[0].chances))
+        readings += [reading] * reading.confirmed
     return next(filter(_may_be_a_game, readings), readings[0])
 
 

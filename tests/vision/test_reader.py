@@ -55,6 +55,11 @@ def test_two_displays_give_a_total():
     assert (board.mines, board.source) == (45, "read")
 
 
+def test_bare_ground_below_a_board_is_no_part_of_it():
+    sample = named("wild", "ayelen-02")
+    assert comparison_of(sample.picture, sample.label).result == CheckResult.PASS
+
+
 def test_a_board_needs_no_lines():
     assert find_cells(named("tricky", "no-lines-12x10").picture, []).grid.shape == (10, 12)
 
