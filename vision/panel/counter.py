@@ -48,8 +48,8 @@ def _counters(picture: Picture, grid: Grid, spec: CounterSpec) -> list[Counter]:
         return [Counter(value, None, box.shifted(area.x, area.y)) for value, box in displays]
     texts = read_text(picture[area.slices], spec, grid.box.shifted(-area.x, -area.y), grid.pitch)
     counters = (Counter(value, total, box.shifted(area.x, area.y)) for value, total, box in texts)
-    # The flags on the board will vouch for a fraction, and its label for a number, so the nearest will do.
-    return list(islice(counters, 1 if spec.style == "fraction" or spec.label else None))
+    # The flags on the board will vouch for a fraction, so the nearest one will do.
+    return list(islice(counters, 1 if spec.style == "fraction" else None))
 
 
 def _area(spec: CounterSpec, grid: Grid) -> Box:

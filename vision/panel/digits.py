@@ -51,8 +51,9 @@ def read_text(area: Picture, spec: CounterSpec, board: Box, pitch: float) -> Ite
     lines = [line for line in find_lines(grey, pitch) if _may_fit(area, line.box, spec)]
     lines = sorted(lines, key=lambda line: board.gap_to(line.box))[:_MOST_LINES]
     # The board's flags will vouch for a fraction, so the slow fit is needed only if the quick one finds none.
+    labelled = False  # After one labelled number, the quick fit is enough to notice a rival.
     for fitted, line in product((False, True) if spec.style == "fraction" else (True,), lines):
-        _, _, strip, glyphs = _best_fit(grey, line, fitted)
+        _, _, strip, glyphs = _best_fit(grey, line, fitted and not labelled)
         text, columns = _spell(strip.ink, glyphs)
         for match in _PATTERNS[spec.style].finditer(text):
             left, right = (round(strip.x + strip.scale * columns[at]) for at in match.span())
@@ -60,6 +61,7 @@ def read_text(area: Picture, spec: CounterSpec, board: Box, pitch: float) -> Ite
             if len(match[0]) == 1 and not _stands_alone(glyphs, columns[match.start()], box):
                 continue
             if _has_icon(area, box, spec) and _has_label(grey, Line(box, line.light), spec):
+                labelled = bool(spec.label)
                 yield Written(int(match[1]), int(match[2]) if spec.style == "fraction" else None, box)
 
 
