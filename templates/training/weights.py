@@ -30,7 +30,7 @@ def restore(network: nn.Module, path: Path, batch: Tensor) -> None:
     graph = onnx.load(path).graph
     arrays = {each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in graph.initializer}
     layers = (node.input[1:] for node in graph.node if node.op_type in ("Conv", "Gemm"))
-    folded = []
+    folded: list[tuple[Tensor, Tensor]] = []
 
     def fill(module: nn.Module, inputs: tuple[Tensor]) -> None:
         if isinstance(module, nn.BatchNorm2d):

@@ -40,7 +40,7 @@ def _cut(picture: Picture, left: float, top: float, width: float, height: float)
     return cv2.resize(image, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
 
 
-def _enlarge_tiny_digit(image: NDArray[np.generic]) -> None:
+def _enlarge_tiny_digit(image: NDArray[np.integer | np.floating]) -> None:
     """Some games keep their text small however large the cell, and shrinking would wipe it out."""
     side = len(image)
     face = image[side // 6 : -side // 6, side // 6 : -side // 6]

@@ -94,6 +94,8 @@ def backdrops(groups: CellGroups, likeliest: Indices) -> Mask:
     `likeliest` is each group's meaning by its glyph.
     """
     found, pictures = np.zeros(len(groups), bool), ~groups.plain & (likeliest > COVERED)
+    if len(groups) == 1:  # no game is all blanks, though a ring on its tile may pass for a 0
+        pictures |= ~groups.plain & (likeliest == 0)
     # Groups that pass for one symbol are one picture, and so are those that look alike.
     kinds = np.where(likeliest == UNREADABLE, -1 - np.arange(len(groups)), likeliest)
     counts = groups.count()

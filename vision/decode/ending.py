@@ -29,7 +29,7 @@ OTHER_MINE = 1.0
 def are_mines(cells: Cells) -> bool:
     """Whether crosses stand for the game's mines: there are no others, and they fit the numbers."""
     crosses = cells == CROSSED_FLAG
-    return (
+    return bool(
         np.count_nonzero(crosses) > FEW_HIDDEN
         and (cells != MINE).all()
         and fits_numbers(crosses | (cells == FLAG), cells)

@@ -48,7 +48,7 @@ def match_tiles(picture: Picture, skins: Sequence[Skin]) -> tuple[Grid, list[Ski
 
 
 @cache
-def _colours(theme: Theme, meaning: int | None) -> list[tuple[tuple[float, ...], ...]]:
+def _colours(theme: Theme, meaning: int | None) -> list[tuple[tuple[float, ...], tuple[float, ...]]]:
     """The least and the most of blue, green and red, on each tile with this meaning, or on all."""
     faces = [np.array(tile.face)[:, ::-1] for tile in theme.tiles if meaning in (None, tile.meaning)]
     ranges = ((tuple(face.min(0) - SAME_COLOUR), tuple(face.max(0) + SAME_COLOUR)) for face in faces)
@@ -75,7 +75,7 @@ def _runs(rows: Picture, theme: Theme) -> tuple[int, Places]:
 def _area(picture: Picture, theme: Theme, face: int, place: Places) -> Box:
     """All of the theme's colours that hangs together with this place, and could be the same board."""
     step = max(face // 3, 1)
-    near = Box(*place.tolist(), 0, 0).grown(45 * face).within(Box.of(picture))
+    near = Box(int(place[0]), int(place[1]), 0, 0).grown(45 * face).within(Box.of(picture))
     coarse = _mask(np.ascontiguousarray(picture[near.slices][::step, ::step]), theme)
     joined = cv2.dilate(coarse, np.ones((5, 5), np.uint8))
     blot = cv2.floodFill(joined, None, ((place - near[:2]) // step).tolist(), (0,))[3]
