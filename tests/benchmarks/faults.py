@@ -3,7 +3,9 @@
 python -m tests.benchmarks.faults [GAMES [FIRST_SEED [JOBS [STYLE]]]]
 """
 
+import os
 import sys
+import tempfile
 from collections import Counter
 
 from joblib import Parallel, delayed
@@ -38,4 +40,6 @@ def main(games=2000, first_seed=8_000_000, jobs=1, style="fast"):
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:4]), *sys.argv[4:])
+    # What the bot learns of these games must not reach the user's skins.
+    with tempfile.TemporaryDirectory() as os.environ["MINESWEEPER_BOT_DATA"]:
+        main(*map(int, sys.argv[1:4]), *sys.argv[4:])
