@@ -374,7 +374,8 @@ class Follower:
             self.map.is_larger_than_view,
         )
         if place is Place.IN_VIEW and self.lies_at(sighting) and (in_place or not is_larger):
-            camera.note_in_place()
+            if not (self._ending or sighting.is_hidden):  # A message is told by its difference from this.
+                camera.note_in_place()
             return False
         reading = without_unread_lines(sighting.picture, reading) if is_larger else reading
         is_elsewhere = not in_place or place is Place.MOVED or camera.rim_changed

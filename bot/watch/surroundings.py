@@ -7,7 +7,7 @@ import numpy as np
 
 from bot.ports import Desktop, Point
 from bot.watch.camera import Camera
-from bot.watch.masks import MINE, Mask, beside, spread, strange
+from bot.watch.masks import MINE, Mask, beside, strange
 from solver.board import positions
 from vision.grid import Box, Picture
 from vision.panel import Counter, Message, Panel, counters_near, face_area, find_face, total_by_flag
@@ -67,8 +67,7 @@ class Surroundings:
         before, last = self._before if known else None, self._message
         if last is None or last[1].before is not before or not _is_same(picture, last[0]):
             seen, clean = frame.reading.board.cells, picture.copy()
-            # A dark part of a message can read as mines.
-            in_doubt = spread((changed & (seen != MINE)) | strange(seen), through=changed | strange(seen))
+            in_doubt = (changed & (seen != MINE)) | strange(seen)
             # Behind a veil no reading can be trusted, so a cell's pixels must show that it is as it was.
             is_veiled = self._camera.is_veiled
             plain = self._camera.only_tinted(changed | is_veiled) | ~(in_doubt | beside(in_doubt) | is_veiled)

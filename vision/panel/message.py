@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 
 import cv2
 import numpy as np
@@ -70,6 +70,17 @@ class Message:
         """Those that are new. What stood there all along, such as "How to win", tells nothing."""
         return [text for text in self.all_texts if self._is_new(text.box)]
 
+    @cached_property
+    def _closer_look(self) -> list[Text]:
+        """Small captions are overlooked in a large picture, so an ending's lower half is read again."""
+        lines = [text.box for text in self.texts if sum(map(str.isalpha, text.words)) > 2]
+        if not (self.ending and lines):
+            return []
+        box = reduce(Box.joined, lines)
+        foot = Box(box.x, box.middle[1], box.width, box.height).grown(40).within(self.area)
+        texts = ocr.read_texts(self.panel.picture, foot, self.panel.grid.box, on_the_board=True)
+        return [text for text in texts if self._is_new(text.box)]
+
     @property
     def ending(self) -> State | None:
         return ending_in(self.texts)
@@ -90,7 +101,7 @@ class Message:
     @property
     def offers(self) -> list[Box]:
         """The message's own ways to a new game: "Play again", or in a menu the level that was played."""
-        found = captions(self.texts, "restart")
+        found = captions(self.texts, "restart") or captions(self._closer_look, "restart")
         if self.before is not None and (self.ending or not is_about_something_else(self.texts)):
             found += level_captions(self.texts, self.panel.grid.shape) + lone_captions(self.texts, "start")
         return without_forbidden(found, self.all_texts)
