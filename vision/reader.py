@@ -67,7 +67,7 @@ def find_cells(picture: Picture, skins: Sequence[Skin]) -> Reading:
         for sighting in sightings:
             empty = [reading for reading in others if _may_be_a_game(reading)]
             if _is_worth_a_look(sighting, boards, empty) and (grids := look_closely(picture, sighting)):
-                if any(_same_cells(grids[0].grid, each.grid) for each in boards + others):
+                if any(grids[0].grid.lies_on(each.grid) for each in boards + others):
                     continue
                 reading = _read_likeliest(picture, grids, skins)
                 (boards if reading.confirmed else others).append(reading)
@@ -109,10 +109,6 @@ def _merit(empty: Reading) -> float:
     return float(
         empty.grid.box.area * (narrow / wide) ** 0.3 * narrow**-0.03 * (0.8 if empty.open_sides else 1)
     )
-
-
-def _same_cells(grid: Grid, other: Grid) -> bool:
-    return grid.shape == other.shape and np.abs(np.subtract(grid.box, other.box)).max() < grid.pitch / 4
 
 
 def _largest(boards: list[Reading]) -> Reading:

@@ -51,7 +51,7 @@ def blind_turn(desk, game):
 
 
 def main(name, games="20", other=None, *options):
-    checkouts = [ROOT, *([Path(other).resolve()] if other else [])]
+    checkouts = list(dict.fromkeys([ROOT, Path(other or ROOT).resolve()]))
     launches, wins, blind = {each: [] for each in checkouts}, {each: [] for each in checkouts}, []
     with tempfile.TemporaryDirectory() as folder, Desk(Path(folder)) as desk:
         desk.env.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed bot has its bytecode.
