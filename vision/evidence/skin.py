@@ -18,6 +18,7 @@ OWN_TILE = 4.0
 OTHER_TILE = -4.0
 """The most that its tile can cost a glyph. A clear digit stays readable under a shadow or a hover."""
 INK = (1.5, -1.5)
+OUTVOTED = -4.0
 
 
 def skin_scores(features: Features, plain: Mask, palette: Palette, learned: bool) -> Scores:
@@ -28,6 +29,10 @@ def skin_scores(features: Features, plain: Mask, palette: Palette, learned: bool
     scores += np.where(
         np.isfinite(inks) & ~features.plain[:, None], np.interp(inks, (SAME_INK, OTHER_INK), INK), 0
     )
+    # A pointer on a digit can fool the model, but seldom both its outline and its ink.
+    own_ink = inks[:, DIGITS] < SAME_INK
+    agreed = (own_ink & (features.likeness.argmax(axis=1)[:, None] == np.arange(1, 9))).any(axis=1)
+    scores[:, DIGITS] += OUTVOTED * (agreed[:, None] & ~own_ink & ~plain[:, None])
     # Some games can draw each number as a dot in its ink, and a dot passes for a mine.
     dots = (
         (inks[:, DIGITS].min(axis=1) < SAME_INK) & (inks[:, MINE] > OTHER_INK) & (tiles[:, 0] < UNKNOWN_TILE)
