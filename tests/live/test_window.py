@@ -44,6 +44,7 @@ def test_it_moves_off_the_game_for_one_move_a_win_and_its_review(desk):
     assert x + width < 760
     window.press("Play")  # the window now shows a board too, which is not to be taken for the game
     window.says("The bot won 1 of 1.")
+    wait_for(lambda: "Play" in window.widgets(), "the end of play, which follows its result")
     window.press("Review")
     assert "Play" in window.widgets(), "a review holds nothing up"
     window.says("The review is saved")
