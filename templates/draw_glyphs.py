@@ -1,6 +1,5 @@
-"""Draws `glyphs.png`, the shapes that cells are matched against: `python -m templates.draw_glyphs`.
+"""Draws the shapes that cells are matched against. After a change, run `python -m templates.save_glyphs`.
 
-The sheet has one row for each symbol of `SYMBOLS`, white on black, in as many styles as it has.
 A shape is paths parted by `|`, on a square of 0 to 100. A path is straight unless it starts with
 `~` (a curve through its points), `#` (a filled polygon) or `o` (a disc: its centre, then its radii).
 """
@@ -16,7 +15,8 @@ from numpy.typing import NDArray
 
 SYMBOLS = "012345678F?*X"
 SIDE = 32
-SHEET = Path(__file__).with_name("glyphs.png")
+OUTLINES = Path(__file__).with_name("outlines.npy")
+"""A row for each style of each symbol: the symbol's place in `SYMBOLS`, and then its description."""
 
 _OVAL = "~50,0 88,15 100,50 88,85 50,100 12,85 0,50 12,15 50,0"
 _EIGHT = "~50,46 12,32 14,8 50,0 86,8 88,32 50,46 6,62 8,90 50,100 92,90 94,62 50,46"
@@ -204,13 +204,3 @@ def styles(symbol: str) -> Iterator[Mask]:
             yield draw(shape, (weight, weight), 1 if symbol in "*X" else 0.85)
         if symbol == "*":
             yield draw(shape, (8, 8), 1, glint=True)
-
-
-def draw_sheet() -> Mask:
-    rows = [np.hstack(list(styles(symbol))) for symbol in SYMBOLS]
-    width = max(row.shape[1] for row in rows)
-    return np.vstack([np.pad(row, ((0, 0), (0, width - row.shape[1]))) for row in rows])
-
-
-if __name__ == "__main__":
-    SHEET.write_bytes(cv2.imencode(".png", draw_sheet())[1].tobytes())

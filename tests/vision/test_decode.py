@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from solver.board import SYMBOLS, Board, Cell, State
+from templates.draw_glyphs import OUTLINES
+from templates.save_glyphs import outlines
 from vision.cells.groups import CellGroups
 from vision.cells.measure import measure
 from vision.decode.decoding import decode
@@ -96,3 +98,7 @@ def test_numbers_on_the_edge_that_want_more_mines_mean_a_board_that_goes_on():
 )
 def test_endings(rows, state):
     assert decoded(rows, colours={"h": (255, 0, 0)}, h={"*": 0}).state is state
+
+
+def test_the_saved_outlines_are_those_of_the_drawn_glyphs():
+    assert np.abs(np.load(OUTLINES) - outlines()).max() < 0.01

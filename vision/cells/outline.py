@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from functools import cache
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from templates.draw_glyphs import SHEET, SIDE, SYMBOLS
+from templates.draw_glyphs import OUTLINES, SYMBOLS
 
 Floats = NDArray[np.float32]
 
@@ -74,11 +73,8 @@ def _zone_weights() -> Floats:
 @cache
 def _templates() -> tuple[Floats, NDArray[np.intp]]:
     """Every template's description, and where each symbol's templates start."""
-    sheet = np.asarray(cv2.imdecode(np.frombuffer(SHEET.read_bytes(), np.uint8), cv2.IMREAD_GRAYSCALE))
-    masks = sheet.reshape(len(SYMBOLS), SIDE, -1, SIDE).transpose(0, 2, 1, 3)
-    drawn = masks.any(axis=(2, 3))
-    counts = drawn.sum(axis=1)
-    return describe(np.divide(masks[drawn], 255, dtype=np.float32)), np.cumsum(counts) - counts
+    table = np.load(OUTLINES).astype(np.float32)
+    return table[:, 1:].copy(), np.searchsorted(table[:, 0], range(len(SYMBOLS)))
 
 
 def likeness(descriptions: Floats) -> Floats:

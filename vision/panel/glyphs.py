@@ -79,8 +79,8 @@ def find_glyphs(strip: NDArray, blur: float) -> list[Character]:
 
 def ends_with(strip: NDArray, words: str, blur: float) -> bool:
     """Whether these words stand at the right end of a strip."""
-    for font in _fonts():
-        phrase = np.hstack([font[character] for character in words])
+    for glyphs in zip(*map(_in_each_font, words), strict=True):
+        phrase = np.hstack(glyphs)
         for stretch in np.arange(0.92, 1.09, 0.02):
             template = _shrunk(phrase, stretch, blur)
             end = strip[:, -template.shape[1] - HEIGHT :]
@@ -108,28 +108,29 @@ def _best_run(matches: list[Character]) -> list[Character]:
 
 
 @cache
-def _fonts() -> list[dict[str, NDArray]]:
+def _sheet() -> NDArray:
+    """`[font, y, character, x]`. The last row of pixels is as long as the character's advance."""
     grey = cv2.imdecode(np.frombuffer(SHEET.read_bytes(), np.uint8), cv2.IMREAD_GRAYSCALE)
-    sheet = np.asarray(grey, np.float32) / 255
-    fonts = []
-    for row in np.vsplit(sheet, len(sheet) // (SLOT + 1)):
-        slots = zip(CHARACTERS, np.hsplit(row, len(CHARACTERS)), strict=True)
-        fonts.append({character: slot[:SLOT, slot[SLOT] > 0] for character, slot in slots})
-    return fonts
+    return np.asarray(grey).reshape(-1, SLOT + 1, len(CHARACTERS), SLOT)
+
+
+def _in_each_font(character: str) -> list[NDArray]:
+    slots = _sheet()[:, :, CHARACTERS.index(character)]
+    return [slot[:SLOT, slot[SLOT] > 0] / np.float32(255) for slot in slots]
 
 
 @cache
 def _bank(blur: float) -> _Bank:
-    glyphs = [font[symbol] for symbol in _SYMBOLS for font in _fonts()]
+    glyphs = [glyph for symbol in _SYMBOLS for glyph in _in_each_font(symbol)]
     templates = [_shrunk(glyph, stretch, blur) for glyph in glyphs for stretch in _STRETCHES]
     patterns = np.zeros((ROWS, _WIDEST, len(templates)), np.float32)
     columns = np.zeros((_WIDEST, len(templates)), np.float32)
     for index, template in enumerate(templates):
         left = _WIDEST // 2 - template.shape[1] // 2
         covered = slice(left, left + template.shape[1])
-        centred = template - template.mean()
-        patterns[:, covered, index] = centred / np.linalg.norm(centred)
-        columns[covered, index] = 1
+        patterns[:, covered, index], columns[covered, index] = template, 1
+    patterns -= columns * patterns.sum((0, 1)) / (ROWS * columns.sum(0))
+    patterns /= np.linalg.norm(patterns, axis=(0, 1))
     return _Bank(patterns.reshape(-1, len(templates)), columns.sum(0).astype(int), columns)
 
 
