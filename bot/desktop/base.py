@@ -99,6 +99,9 @@ class System:
         for button in buttons:
             gui.mouseUp(*place, button=button)
 
+    def finish_click(self, gui: Any) -> None:
+        """Waits for the last click to arrive, where `click` does not. A key must not overtake it."""
+
     def scroll(self, gui: Any, down: int, right: int) -> None:
         """Turns the wheel by so many notches. PyAutoGUI's own sideways scroll goes up and down on Windows."""
         notch = WINDOWS_NOTCH if sys.platform == "win32" else 1

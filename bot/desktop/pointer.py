@@ -54,6 +54,8 @@ class DesktopPointer:
         key = "command" if gesture.key == "ctrl" and sys.platform == "darwin" else gesture.key
         with self._unbroken(), self._gui.hold([key]) if key else contextlib.nullcontext():
             self._system.click(self._gui, self._place, *self._buttons[gesture], hold=hold)
+            if key:
+                self._system.finish_click(self._gui)
 
     def scroll(self, down: int, right: int) -> None:
         with self._unbroken():
@@ -63,6 +65,7 @@ class DesktopPointer:
         if keys == "esc":
             self._own_escape_until = float("inf")
         with self._unbroken():
+            self._system.finish_click(self._gui)
             self._gui.hotkey(*keys.split("+"))
         if keys == "esc":
             self._own_escape_until = time.perf_counter() + OWN_ESCAPE

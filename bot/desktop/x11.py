@@ -39,7 +39,7 @@ MODIFIERS = {"ctrl+": 4, "alt+": 8, "shift+": 1}
 class X11(System):
     name = "X11"
     has_overlay = True
-    _gone = False
+    _gone = _clicking = False
 
     def is_under_wayland(self) -> bool:
         """A nested or virtual X server in a Wayland session can be captured; XWayland cannot."""
@@ -111,27 +111,36 @@ class X11(System):
         return bool(self._display.get_pointer_mapping()[0] == 3)
 
     # PyAutoGUI's move and click wait for the server ten times between them, which is most of a game's
-    # time. These send the same XTEST events and wait once each.
+    # time. These send the same XTEST events, and a click is not waited for until the pointer is next needed.
 
-    def move(self, gui: Any, point: Point) -> Point:
-        self._display.xtest_fake_input(MOTION, x=point[0], y=point[1])
-        pointer = self._display.screen().root.query_pointer()
+    def position(self, gui: Any) -> Point:
+        # A click-to-focus window manager freezes the pointer at each press, and the button reads as
+        # down until it lets go. A move made before then takes the held click along to the next cell.
+        root, deadline = self._display.screen().root, time.perf_counter() + DELIVERY_LIMIT * self._clicking
+        while (pointer := root.query_pointer()).mask & ANY_BUTTON and time.perf_counter() < deadline:
+            time.sleep(0.0001)
+        self._clicking = False
         return pointer.root_x, pointer.root_y
 
+    def move(self, gui: Any, point: Point) -> Point:
+        self.finish_click(gui)
+        self._display.xtest_fake_input(MOTION, x=point[0], y=point[1])
+        return self.position(gui)
+
     def click(self, gui: Any, place: Point, *buttons: str, hold: float = 0.0) -> None:
+        self.finish_click(gui)
         for kind in (BUTTON_PRESS, BUTTON_RELEASE):
             for button in buttons:
                 self._display.xtest_fake_input(kind, BUTTONS[button])
             if hold and kind == BUTTON_PRESS:
                 self._display.sync()
                 time.sleep(hold)
-        # A click-to-focus window manager freezes the pointer at each press, and the button reads as
-        # down until it lets go. A move made before then takes the held click along to the next cell.
-        deadline = time.perf_counter() + DELIVERY_LIMIT
-        while (
-            self._display.screen().root.query_pointer().mask & ANY_BUTTON and time.perf_counter() < deadline
-        ):
-            time.sleep(0.0002)
+        self._display.flush()
+        self._clicking = True
+
+    def finish_click(self, gui: Any) -> None:
+        if self._clicking:
+            self.position(gui)
 
     def scroll(self, gui: Any, down: int, right: int) -> None:
         way = ("rightwards" if right > 0 else "leftwards") if right else "down" if down > 0 else "up"

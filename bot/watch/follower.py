@@ -327,6 +327,7 @@ class Follower:
     def _note_ending(self, signs: Signs, verdict: Verdict) -> None:
         seen, self._ending, self.confirmed = signs.seen, verdict, True
         self._uncovered |= self.belief.opened | shown_mines(seen)
+        self._searched_at = self._clock.now  # The board was seen just now, and a search would delay the exit.
         if signs.place is Place.IN_VIEW and (signs.odd & ~signs.mines).sum() <= FEW_CELLS:
             usable = ~mask_of([signs.moves.pointer_on], seen.shape)
             self.learner.remember_board(self.camera, self.belief.cells, usable)
