@@ -8,7 +8,8 @@ import zlib
 from datetime import datetime
 from pathlib import Path
 
-from pydantic import TypeAdapter
+import msgspec
+import numpy as np
 
 from bot.errors import BotError
 from bot.review.graded import Review
@@ -18,7 +19,6 @@ from vision.skins import data_folder
 SUFFIX = ".review"
 """Such a file is a `Review` as gzipped JSON. A field that is added later needs a default."""
 MOST_GAMES, MOST_BYTES = 100, 10_000_000
-REVIEW = TypeAdapter(Review)
 
 
 def kept_games() -> list[Path]:
@@ -30,7 +30,7 @@ def keep(review: Review) -> None:
     """Saves a game, and deletes the oldest ones that no longer fit."""
     name = datetime.now().strftime("%Y-%m-%d %H.%M.%S.%f")
     path = data_folder() / "games" / f"{name}{SUFFIX}"
-    write_file(path, gzip.compress(REVIEW.dump_json(review)))
+    write_file(path, gzip.compress(msgspec.json.encode(review, enc_hook=np.generic.item)))
     size = path.stat().st_size
     for games, older in enumerate(reversed([game for game in kept_games() if game != path]), 2):
         size += older.stat().st_size
@@ -45,6 +45,6 @@ def name_of(path: Path) -> str:
 
 def load_kept(path: Path) -> Review:
     try:
-        return REVIEW.validate_json(gzip.decompress(path.read_bytes()))
-    except (ValueError, EOFError, gzip.BadGzipFile, zlib.error) as error:
+        return msgspec.json.decode(gzip.decompress(path.read_bytes()), type=Review)
+    except (msgspec.DecodeError, ValueError, EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise BotError(f"{path} is damaged, or was kept by a later release.") from error

@@ -5,14 +5,13 @@ from __future__ import annotations
 import base64
 import io
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Annotated
 
+from msgspec import Meta
 from PIL import Image
-from pydantic import Field, PlainSerializer, PlainValidator
 
 from solver.board import Cell, Start
-from vision.skins.look import Table
 
 
 @dataclass(frozen=True)
@@ -60,8 +59,8 @@ class Button:
 
 
 Restart = Key | Face | Spot | Button
-_Count = Annotated[int, Field(ge=1, le=250_000)]
-_Tally = Annotated[int, Field(ge=0, le=3)]
+_Count = Annotated[int, Meta(ge=1, le=250_000)]
+_Tally = Annotated[int, Meta(ge=0, le=3)]
 
 
 def parse_restart(text: str) -> Restart | None:
@@ -85,7 +84,7 @@ def parse_restart(text: str) -> Restart | None:
 
 
 @dataclass(frozen=True)
-class Habits(Table):
+class Habits:
     """The `[habits]` table of a skin file. The defaults suit a game of which nothing is known."""
 
     levels: tuple[tuple[_Count, _Count, _Count], ...] = ()
@@ -93,25 +92,23 @@ class Habits(Table):
     first_click: Start = Start.SAFE
     first_clicks: tuple[_Tally, _Tally, _Tally] = (0, 0, 0)
     """How many first clicks were seen to open an area, a number and a mine. Each is counted up to three."""
-    flag: Annotated[str, Field(pattern=r"^(right|left|ctrl\+click|shift\+click|mode|none)$")] = "right"
+    flag: Annotated[str, Meta(pattern=r"^(right|left|ctrl\+click|shift\+click|mode|none)$")] = "right"
     """With `left`, the right button opens. With `mode`, a button of the game turns clicks into flags."""
-    hold: Annotated[float, Field(ge=0, le=1)] = 0.0
+    hold: Annotated[float, Meta(ge=0, le=1)] = 0.0
     """Seconds for which a button must stay down."""
-    chord: Annotated[str, Field(pattern=r"^(left|middle|both|none)$")] = "left"
+    chord: Annotated[str, Meta(pattern=r"^(left|middle|both|none)$")] = "left"
     """The buttons that chord on a number."""
     win_needs_flags: bool = False
-    pace: Annotated[float, Field(ge=0, le=10)] = 0.0
+    pace: Annotated[float, Meta(ge=0, le=10)] = 0.0
     """Seconds between clicks to begin with."""
-    animation: Annotated[float, Field(ge=0, le=10)] = 0.0
+    animation: Annotated[float, Meta(ge=0, le=10)] = 0.0
     """Seconds for which a fade or flying debris can make a cell look like another."""
-    restart: Annotated[
-        Restart | None,
-        PlainValidator(lambda text: parse_restart(str(text))),
-        PlainSerializer(lambda restart: str(restart)),
-    ] = None
+    restart: Restart | None = field(
+        default=None, metadata={"read": lambda text: parse_restart(str(text)), "write": str}
+    )
     dialog_keys: tuple[str, ...] = ()
     """Keys that close the dialogs which follow a game, in order."""
-    new_game_gap: Annotated[float, Field(ge=0, le=60)] = 0.0
+    new_game_gap: Annotated[float, Meta(ge=0, le=60)] = 0.0
     """Least seconds between first clicks, for games that seed their layout with the clock."""
 
     def after_first_click(self, shown: int) -> Habits:

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import tomllib
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Literal
 
 import tomli_w
-from pydantic import TypeAdapter, ValidationError
 
 from solver.board import Cell
 from vision.errors import VisionError
 from vision.skins.habits import Habits
-from vision.skins.look import Look, Table, Theme
+from vision.skins.look import Look, Theme
+from vision.skins.tables import from_table, to_table
 
 FORMAT = 3
 """Format 2 lacks some habits, and format 1 `examples` too."""
@@ -44,16 +43,11 @@ def unknown_to(theme: Theme | None) -> list[str]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _File(Table):
+class _File:
     format: Literal[1, 2, 3]
     about: str = ""
     habits: Habits = field(default_factory=Habits)
     look: Look
-
-
-@cache
-def _schema() -> TypeAdapter[_File]:
-    return TypeAdapter(_File)
 
 
 def from_toml(name: str, text: str, learned: bool) -> Skin:
@@ -62,18 +56,12 @@ def from_toml(name: str, text: str, learned: bool) -> Skin:
         table = tomllib.loads(text)
         if isinstance(version := table.get("format"), int) and version > FORMAT:
             raise VisionError(f"It has format {version}, which needs a newer minesweeper-bot.")
-        file = _schema().validate_python(table)
+        file = from_table(_File, table)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise VisionError(f"It is not valid TOML ({error}).") from error
-    except ValidationError as error:
-        mistake = error.errors()[0]
-        key = ".".join(part for part in mistake["loc"] if isinstance(part, str) and part != "[key]")
-        if mistake["type"] == "unexpected_keyword_argument":
-            raise VisionError(f"`{key}` is not a key of a skin.") from None
-        raise VisionError(f"`{key}`: {mistake['msg'].removeprefix('Value error, ')}.") from None
     return Skin(name, file.look, file.habits, learned, file.about)
 
 
 def to_toml(skin: Skin) -> str:
     file = _File(format=3, about=skin.about, habits=skin.habits, look=skin.look)
-    return tomli_w.dumps(_schema().dump_python(file, mode="json", by_alias=True, exclude_defaults=True))
+    return tomli_w.dumps(to_table(file))
