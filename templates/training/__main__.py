@@ -23,8 +23,11 @@ parser.add_argument("--steps", type=int, help="by default, enough to train from 
 parser.add_argument("--resume", action="store_true", help="go on from the present model, at a lower rate")
 parser.add_argument("--seed", type=int, default=1, help="of the drawings")
 parser.add_argument("--out", type=Path, help="the file to write, in place of the present model")
+parser.add_argument("--bfloat16", action="store_true", help="quicker on a processor that has it")
 args = parser.parse_args()
 cv2.setNumThreads(1)
 torch.manual_seed(args.seed)
 trainer = cell_network if args.model == "cells" else screen_network
-trainer.train(GlyphPainter(args.fonts), args.steps or trainer.STEPS, args.resume, args.seed, args.out)
+trainer.train(
+    GlyphPainter(args.fonts), args.steps or trainer.STEPS, args.resume, args.seed, args.out, args.bfloat16
+)

@@ -1,4 +1,4 @@
-"""Random boards: a position, drawn with tiles or as a terminal's characters."""
+"""Random boards: a position, and its picture in tiles."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from templates.training.glyphs import GlyphPainter, Sprite, typed, written
+from templates.training.glyphs import GlyphPainter, Sprite, written
 from templates.training.pen import Image, Pen, Rect, between, ink_on, shade_of
 from templates.training.tiles import SIDE, Canvas, any_colour, draw_tile, noise
 
@@ -42,7 +42,7 @@ def draw_board(
 ) -> Image:
     """`size` is a cell's width and height, and `ground` the colour round the board."""
     chequered = dice.random() < 0.15
-    tiles, marks = _tiles(dice, size, ground, chequered), _marks(dice, glyphs)
+    tiles, marks = _tiles(dice, size, ground, chequered, (cells < COVERED).any()), _marks(dice, glyphs)
     height, ink = dice.uniform(0.22, 0.8), ink_on(dice, tiles[0][size[1] // 2, size[0] // 2].astype("f"))
     one_ink, aside = dice.random() < 0.3, dice.random() < 0.08
     for shown in np.unique(cells).tolist():
@@ -78,7 +78,7 @@ def _lined(dice: Random, colour: Canvas, line: Canvas) -> Canvas:
     return tile
 
 
-def _tiles(dice: Random, size: tuple[int, int], ground: Canvas, chequered: bool) -> Image:
+def _tiles(dice: Random, size: tuple[int, int], ground: Canvas, chequered: bool, begun: bool) -> Image:
     """`[what it shows, y, x, channel]`, with no glyphs yet."""
     face = ground if dice.random() < 0.2 else any_colour(dice)
     open_face = dice.choice((face, ground, any_colour(dice), shade_of(dice, face), shade_of(dice, face)))
@@ -97,11 +97,16 @@ def _tiles(dice: Random, size: tuple[int, int], ground: Canvas, chequered: bool)
             (ground, any_colour(dice), shade_of(dice, face, 4, 40), shade_of(dice, face, 4, 12))
         )
         covered, opened = (_lined(Random(style), colour, line) for colour in (face, open_face))
+    if dice.random() < 0.05:  # buttons in rows that lie far apart
+        gap = dice.randint(4, 24)
+        covered, opened = (
+            np.vstack([_flat(ground)[:gap], tile, _flat(ground)[:gap]]) for tile in (covered, opened)
+        )
     if dice.random() < 0.15:  # no lines between open cells
         opened = _flat(dice.choice((open_face, ground)))
-    if dice.random() < 0.07:  # none between covered ones, which then need a colour of their own
-        covered = _flat(shade_of(dice, opened[SIDE // 2, SIDE // 2], 40, 200))
-    elif covered.std(axis=(0, 1)).max() < 2:
+    if begun and dice.random() < 0.07:  # none between covered ones, which then need a colour of their own
+        covered = _flat(shade_of(dice, opened[len(opened) // 2, SIDE // 2], 40, 200))
+    elif min(covered.mean(axis=axis).std(axis=0).max() for axis in (0, 1)) < 1.5:  # it must show both ways
         covered = _lined(dice, face, shade_of(dice, face, 10))
     if chequered and dice.random() < 0.4 and face.max() > 90:
         covered, opened = _flat(face), _flat((any_colour(dice) / 2 + 100).astype(np.float32))
@@ -130,45 +135,6 @@ def _marks(dice: Random, glyphs: GlyphPainter) -> dict[int, Sprite]:
     if dice.random() < 0.06:
         marks[COVERED] = glyphs.draw(dice, dice.choice(("picture", "question")))
     return marks | {FLAG: glyphs.draw(dice, "flag"), MINE: glyphs.draw(dice, "mine")}
-
-
-def type_board(pen: Pen, board: Rect, cells: NDArray[np.intp], size: tuple[int, int], ground: Canvas) -> None:
-    """Prints a board as a terminal does. Its rulers may stand between the same bars as its cells."""
-    dice, font = pen.dice, pen.glyphs.terminal_font(pen.dice)
-    lines = 2 if 0.65 < size[0] / size[1] < 1.3 and dice.random() < 0.45 else 1
-    width = min(max(round(size[0] / size[1] * lines / 0.5), 1), 5)
-    forms = {1: [""], 2: [" ", " ", "|"], 3: ["  ", "][", "| "], 4: [" | ", " | ", "] [", "   "], 5: [" |  "]}
-    gap = dice.choice(forms[width][: 2 if lines == 2 else None])
-    rule = dice.choice(("-" * width, "-" * width, "--+--"[:width], " " * width, "──┼──"[:width]))
-    plain, coloured = ink_on(dice, ground), dice.random() < 0.6
-    letters = [dice.choice("   00.-_"), *"12345678", dice.choice("  ..--##■■□?*Xo_~·▒█/")]
-    letters += [dice.choice("FFP!?>"), dice.choice("*X@M")]
-    if letters[0] == letters[COVERED] or not (letters[COVERED] + gap).strip():
-        letters[COVERED] = "#"
-
-    def tile(letter: str, ink: Canvas, bars: bool = True) -> Image:
-        rows = [letter + (gap if bars else " " * len(gap)), rule if bars else " " * width][:lines]
-        cover = np.vstack([np.hstack([typed(font, each) for each in row]) for row in rows])
-        height, breadth = typed(font, letter).shape
-        colours = np.full((*cover.shape, 3), plain, np.float32)
-        colours[:height, :breadth] = ink
-        image = ground + (colours - ground) * (cover[..., None] / np.float32(255))
-        image = np.roll(image, ((len(cover) - height) // 2, (cover.shape[1] - breadth) // 2), (0, 1))
-        return np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_AREA), np.uint8)
-
-    tiles = np.array([tile(each, ink_on(dice, ground) if coloured else plain) for each in letters])
-    if dice.random() < 0.15:
-        tiles[COVERED:] = np.maximum(tiles[COVERED:], any_colour(dice).astype(np.uint8))
-    pen.paste(board.left, board.top, tiles[cells].swapaxes(1, 2).reshape(len(cells) * size[1], -1, 3))
-    if dice.random() < 0.7:
-        first, bars, ink = dice.randrange(2), dice.random() < 0.6, dice.choice((plain, ink_on(dice, ground)))
-        digits = [tile(str((first + at) % 10), ink, bars) for at in range(10)]
-        names = dice.choice((digits, digits, [tile(letter, ink, bars) for letter in "ABCDEFGHIJ"]))
-        x, y = (side * (1 + dice.choice((0, 0, 0, 0.25, 0.5, 1))) for side in size)
-        for at in range(cells.shape[1]):
-            pen.paste(board.left + at * size[0], board.top - y, names[at % 10])
-        for at in range(len(cells)):
-            pen.paste(board.left - x, board.top + at * size[1], digits[at % 10])
 
 
 def draw_tiling(pen: Pen, rect: Rect, pitch: float, corners: int) -> None:

@@ -47,7 +47,9 @@ def build() -> nn.Sequential:
     return nn.Sequential(*layers, nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(before, len(CLASSES)))
 
 
-def train(glyphs: GlyphPainter, steps: int, resume: bool, seed: int, out: Path | None) -> None:
+def train(
+    glyphs: GlyphPainter, steps: int, resume: bool, seed: int, out: Path | None, bfloat16: bool
+) -> None:
     """Writes the model every 1,000 steps."""
     dice, network = Random(seed), build().to(memory_format=torch.channels_last)
     held_out, answers = _batch(dice, _draw(dice, glyphs, 2000))
@@ -62,7 +64,9 @@ def train(glyphs: GlyphPainter, steps: int, resume: bool, seed: int, out: Path |
         drawn += FRESH
         planes, classes = _batch(dice, cells[dice.sample(range(min(drawn, KEPT)), BATCH)])
         optimiser.zero_grad()
-        nn.functional.cross_entropy(network.train()(planes), classes).backward()
+        with torch.autocast("cpu", torch.bfloat16, bfloat16):
+            loss = nn.functional.cross_entropy(network.train()(planes), classes)
+        loss.backward()
         optimiser.step()
         if step % 1000 == 0 or step == steps:
             with torch.no_grad():

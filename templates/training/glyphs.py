@@ -20,6 +20,10 @@ TEXT_FAMILIES = (
     "DejaVu", "Liberation", "Roboto", "OpenSans", "Cantarell", "ComicNeue", "DSEG7Classic-", "DSEG7Modern-",
     "C059", "NimbusRoman", "NimbusMonoPS", "P052", "URWBookman", "URWGothic",
 )  # fmt: skip
+TERMINAL_FONTS = (
+    "DejaVuSansMono.ttf", "DejaVuSansMono-Bold.ttf", "LiberationMono-Regular.ttf", "LiberationMono-Bold.ttf",
+    "JetBrainsMono-Regular.ttf", "JetBrainsMono-Light.ttf", "NotoSansMono-Regular.ttf",
+)  # fmt: skip
 EMOJI, SYMBOLS = "NotoColorEmoji.ttf", "Symbola_hint.ttf"
 AWESOME, MATERIAL = "fontawesome-webfont.ttf", "MaterialIcons-Regular.ttf"
 ICONS = {
@@ -83,7 +87,7 @@ BITMAPS = {
 class GlyphPainter:
     def __init__(self, fonts: Path) -> None:
         self._files = {path.name: path for path in sorted(fonts.rglob("*.?tf"))}
-        wanted = (*TEXT_FAMILIES, EMOJI, SYMBOLS, AWESOME, MATERIAL)
+        wanted = (*TEXT_FAMILIES, *TERMINAL_FONTS, EMOJI, SYMBOLS, AWESOME, MATERIAL)
         self._families = [
             [path for name, path in self._files.items() if name.startswith(start) and "Math" not in name]
             for start in wanted
@@ -97,10 +101,7 @@ class GlyphPainter:
         return dice.choice(self._families[family])
 
     def terminal_font(self, dice: Random) -> Path:
-        fonts = self._families[0] + self._families[1]
-        return dice.choice(
-            [path for path in fonts if path.stem.endswith(("Mono", "Mono-Regular", "Mono-Bold"))]
-        )
+        return self._files[dice.choice(TERMINAL_FONTS)]
 
     def draw(self, dice: Random, kind: str) -> Sprite:
         """`kind` is a digit, or one of the keys of `ICONS`."""

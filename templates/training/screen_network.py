@@ -101,7 +101,9 @@ def _orthogonal(update: Tensor) -> Tensor:
     return matrix.reshape(update.shape)
 
 
-def train(glyphs: GlyphPainter, steps: int, resume: bool, seed: int, out: Path | None) -> None:
+def train(
+    glyphs: GlyphPainter, steps: int, resume: bool, seed: int, out: Path | None, bfloat16: bool
+) -> None:
     """Writes the model every 250 steps."""
     dice, network = Random(seed), Network().to(memory_format=torch.channels_last)
     screens, total = deque((draw_screen(dice, glyphs) for _ in range(300)), KEPT), torch.zeros(6)
@@ -118,7 +120,9 @@ def train(glyphs: GlyphPainter, steps: int, resume: bool, seed: int, out: Path |
         rate = (RESUMED_RATE if resume else RATE) * min(step / 50, 1, 1.5 * (1 - step / steps))
         screens.extend(draw_screen(dice, glyphs) for _ in range(FRESH))
         planes, wanted = _batch(dice, dice.sample(screens, BATCH))
-        losses = _losses(network(planes), wanted, planes)
+        with torch.autocast("cpu", torch.bfloat16, bfloat16):
+            given = network(planes)
+        losses = _losses(given.float(), wanted, planes)
         network.zero_grad()
         losses.sum().backward()
         nn.utils.clip_grad_norm_(network.parameters(), 2)

@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 
 from templates import screen_model as model
 from templates.training import clutter
-from templates.training.boards import draw_board, draw_tiling, random_position, type_board
+from templates.training.boards import draw_board, draw_tiling, random_position
 from templates.training.glyphs import GlyphPainter, written
 from templates.training.pen import Image, Pen, Rect, between, ink_on, shade_of
+from templates.training.terminal import SHAPES, type_game
 from templates.training.tiles import Canvas, any_colour
 
 SIDE = 192
@@ -36,12 +37,11 @@ class Screen:
 def draw_screen(dice: Random, glyphs: GlyphPainter) -> Screen:
     pitch = between(dice, *dice.choices(list(PITCHES), list(PITCHES.values()))[0])
     height = max(round(pitch * dice.choice((0.8, 1.3, 1.5, 1.8, 2))), 5)
-    typed = dice.random() < 0.17
-    stretch = (
-        between(dice, 0.45, 2.3)
-        if dice.random() < (0.6 if typed else 0.14)
-        else dice.choice((1, between(dice, 0.9, 1.1)))
-    )
+    kind = dice.choices((model.BOARD, model.HEXAGONS, model.TRIANGLES, None), (87, 2.5, 1.5, 9))[0]
+    typed = kind == model.BOARD and dice.random() < 0.27
+    stretch = between(dice, 0.45, 2.3) if dice.random() < 0.12 else dice.choice((1, between(dice, 0.9, 1.1)))
+    if typed:
+        stretch, height = dice.choice(SHAPES) * between(dice, 0.8, 1.15), max(height, round(1.5 * pitch), 8)
     size = max(round(height * stretch), 3), height
     side = round(SIDE * height / pitch)
     # A close look makes the cells square, whatever their shape, unless their width was misjudged.
@@ -53,24 +53,24 @@ def draw_screen(dice: Random, glyphs: GlyphPainter) -> Screen:
     rows, columns = _count(dice, side / height), _count(dice, breadth / size[0])
     across, down = columns * size[0], rows * height
     board = Rect.at(_place(dice, breadth, across), _place(dice, side, down), across, down)
-    kind = dice.choices((model.BOARD, model.HEXAGONS, model.TRIANGLES, None), (88, 3, 2, 7))[0]
     region, view, twin = Rect(0, 0, 0, 0), pen.bounds, None
     if kind is None:
         clutter.something(pen, board.grown(2 * height), em)
     else:
-        region, ground = _draw_panel(pen, board, size, height * 0.7 if typed else em, typed)
         cells = random_position(dice, rows, columns)
-        if kind == model.BOARD and typed:
-            type_board(pen, board, cells, size, ground)
-        elif kind == model.BOARD:
-            pen.paste(board.left, board.top, draw_board(dice, glyphs, cells, size, ground))
+        if typed:
+            region = type_game(pen, board, cells, size)
         else:
-            draw_tiling(pen, board, height, 6 if kind == model.HEXAGONS else 3)
+            region, ground = _draw_panel(pen, board, size, em)
+            if kind == model.BOARD:
+                pen.paste(board.left, board.top, draw_board(dice, glyphs, cells, size, ground))
+            else:
+                draw_tiling(pen, board, height, 6 if kind == model.HEXAGONS else 3)
         if kind == model.BOARD and dice.random() < (0.2 if typed else 0.04):
             twin = _repeat(pen, board, region, size, BOTTOM if typed else RIGHT)
-        elif dice.random() < 0.16:
+        elif dice.random() < (0.04 if typed else 0.16):
             _draw_message(pen, board, em)
-        if not twin and dice.random() < 0.2:
+        if not twin and dice.random() < (0.06 if typed else 0.2):
             view = _cover_a_side(pen, board, size, em)
 
     scale = SIDE / np.array([breadth, side])
@@ -114,13 +114,13 @@ def _draw_page(pen: Pen, em: float) -> None:
         clutter.something(pen, Rect.at(x, y, *(side * between(dice, 0.15, 0.8) for _ in range(2))), em)
 
 
-def _draw_panel(pen: Pen, board: Rect, size: tuple[int, int], em: float, typed: bool) -> tuple[Rect, Canvas]:
+def _draw_panel(pen: Pen, board: Rect, size: tuple[int, int], em: float) -> tuple[Rect, Canvas]:
     """Draws all that belongs to a game but its cells. Returns its region, and the colour round the cells."""
     dice, cell = pen.dice, size[1]
     ruled = [side for side in (LEFT, TOP, RIGHT, BOTTOM) if dice.random() < (0.9 if side < RIGHT else 0.2)]
-    ruled = ruled if not typed and dice.random() < 0.11 else []
+    ruled = ruled if dice.random() < 0.11 else []
     rim = cell * dice.choice((0, 0, 0, 0.06, 0.12, 0.2, 0.4, 0.6 * dice.random()))
-    region, strips = board.grown(rim + 1.2 * cell * bool(ruled or typed)), []
+    region, strips = board.grown(rim + 1.2 * cell * bool(ruled)), []
     for side, chance in ((TOP, 0.8), (BOTTOM, 0.4), (RIGHT, 0.2), (LEFT, 0.12), (TOP, 0.35), (BOTTOM, 0.12)):
         if dice.random() < chance:
             height = cell if dice.random() < 0.25 else em * dice.uniform(1.2, 2.4)
@@ -142,7 +142,7 @@ def _draw_panel(pen: Pen, board: Rect, size: tuple[int, int], em: float, typed: 
         if dice.random() < 0.4:  # a title bar
             pen.fill(bar := window.beside(TOP, dice.choice((cell, 1.8 * em))), any_colour(dice))
             pen.widgets(bar, min(em, bar.height))
-    elif typed or dice.random() < 0.85:
+    elif dice.random() < 0.85:
         pen.fill(window.grown(em), ground)
     for side in range(4):  # the page's own boxes may stand close by
         if dice.random() < 0.12:
@@ -150,9 +150,18 @@ def _draw_panel(pen: Pen, board: Rect, size: tuple[int, int], em: float, typed: 
                 pen, window.beside(side, cell * dice.uniform(3, 9), em * dice.uniform(0.7, 4)), em, 0.85
             )
     for strip, height in strips:
-        if not typed and dice.random() < 0.35:
+        if dice.random() < 0.35:
             pen.box(strip, dice.choice((ground, any_colour(dice))), cell / 10)
-        if not typed and dice.random() < 0.15:  # one button as long as the board, with its letters spread out
+        if strip.width > strip.height and dice.random() < 0.08:  # a toolbar in step with the cells
+            step, colour = size[0] * dice.choice((1, 2, 2, 3)), any_colour(dice)
+            for left in np.arange(board.left, board.right - 1, step)[: dice.randint(2, 7)].tolist():
+                pen.box(
+                    button := strip._replace(left=left, right=left + step).grown(-cell / 12),
+                    colour,
+                    cell / 12,
+                )
+                pen.icon(button.grown(-0.15 * height))
+        elif dice.random() < 0.15:  # one button as long as the board, with its letters spread out
             pen.box(strip.grown(-0.1 * height), any_colour(dice), cell / 10)
             for share in np.linspace(0.2, 0.8, dice.randint(1, 7)).tolist():
                 x, y = np.add(
@@ -166,7 +175,7 @@ def _draw_panel(pen: Pen, board: Rect, size: tuple[int, int], em: float, typed: 
                     written(pen.glyphs.text_font(dice), dice.choice("MARKING")),
                     Rect(x, y, x, y).grown(height / 4),
                 )
-        elif typed or (strip.width > strip.height and dice.random() < 0.2):
+        elif strip.width > strip.height and dice.random() < 0.2:
             pen.words(
                 Rect.at(strip.left, strip.top, strip.width * dice.uniform(0.4, 1), min(em, strip.height))
             )
@@ -259,7 +268,9 @@ def _crop(pen: Pen, board: Rect, region: Rect, size: tuple[int, int]) -> Rect:
         edges = list(board.grown(size[1] * dice.choice((0, 0, 0.1, 0.3, 0.6))))
     elif way < 0.3 and region.width:
         edges = list(region.grown(size[1] * dice.choice((0, 0, 0.2, 0.5, 1))))
-    elif way < 0.36:  # a picture is seldom cropped evenly
+    elif way < 0.34:  # a phone's game is as wide as its screen
+        edges[LEFT], edges[RIGHT] = board.grown(size[0] * dice.choice((0, 0, 0.1, 0.2)))[::2]
+    elif way < 0.4:  # a picture is seldom cropped evenly
         edges = [
             edge + size[1] * dice.random() ** 2 * out for edge, out in zip(board, (-1, -1, 1, 1), strict=True)
         ]
