@@ -115,8 +115,7 @@ class BoardReader:
 
     def _weigh(self, frame: Picture, shown: Indices) -> tuple[CellGroups, Scores]:
         known = self._glyphs
-        groups, scores = known.grouped(shown)
-        groups = replace(groups, open_sides=self.open_sides)
+        groups, scores = known.grouped(shown, self.open_sides)
         if self._skins is not None:
             self._choose_skin(frame, groups, scores)
         if self._palette:

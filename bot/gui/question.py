@@ -9,7 +9,7 @@ from bot.assist.outline import Outline
 from bot.desktop import open_desktop
 from bot.events import Event, Found, Outcome
 from bot.gui.messages import Question, Shown
-from vision.grid import Box, Grid
+from vision.grid import Grid
 
 
 class WindowQuestion:
@@ -17,11 +17,11 @@ class WindowQuestion:
 
     def __init__(self, send: Callable[[object], None], answers: queue.SimpleQueue[bool]) -> None:
         self._send, self._answers, self._outline = send, answers, Outline()
-        self._asked: Box | None = None
+        self._asked: Grid | None = None
 
     def __call__(self, grid: Grid) -> bool | None:
-        if grid.box != self._asked:
-            self._asked = grid.box
+        if not grid.lies_on(self._asked):
+            self._asked = grid
             while not self._answers.empty():  # Earlier answers were about another grid.
                 self._answers.get()
             with open_desktop() as desktop:

@@ -30,19 +30,24 @@ WORDS: tuple[str, ...] = (
 )
 WORDS += ("Name", "OK", "Best", "score", "0.45", "Close")
 TYPED = {digit: digit for digit in "012345678"} | {"flag": "FP!", "mine": "*@M", "question": "?"}
-TYPED |= {"plain": "    .-_·", "crossed": "Xx"}
-"""A dot or a dash stands for a bare tile, covered or blank."""
+TYPED |= {"plain": "    ..-_·~##■■▪▒█", "crossed": "Xx"}
+"""A dot, a dash or a block stands for a bare tile, covered or blank."""
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 ARROW = np.array([(0, 0), (0, 16), (4, 12), (7, 19), (9, 18), (7, 12), (12, 12)])
 
 
 def draw_cell(dice: Random, glyphs: GlyphPainter, kind: str) -> NDArray[np.uint8]:
     """A cell of this class, as the reader would cut it from a screenshot."""
-    if kind in TYPED and dice.random() < 0.08:
+    if kind in TYPED and dice.random() < (0.2 if kind == "plain" else 0.12):
         return _worn(dice, _typed(dice, glyphs, kind), 22)
     face = any_colour(dice)
     cell = draw_tile(dice, face, pictorial=kind == "plain")
     height = dice.uniform(0.19, 0.5) if dice.random() < 0.36 else dice.uniform(0.45, 0.86)
+    if kind not in ("plain", "hidden") and dice.random() < 0.05:  # a glyph on a key of its own
+        key, face = np.zeros((SIDE, SIDE), np.uint8), _ink(dice, face)
+        cv2.rectangle(key, (20, 20), (43, 43), 1, dice.randint(24, 36))
+        paint(cell, key, face)
+        height = min(height, 0.6)
     if kind == "hidden":
         if dice.random() < 0.4:
             _add_glyph(dice, cell, glyphs.draw(dice, dice.choice("1123")), face, height, "1")
@@ -76,6 +81,8 @@ def _typed(dice: Random, glyphs: GlyphPainter, kind: str) -> Canvas:
             place = (SIDE - height) // 2 + row * height, (SIDE - width) // 2 + column * SIDE // len(text)
             ink = line if row or column or dice.random() < 0.3 else _ink(dice, face)
             paint(cell, np.roll(cover, place, (0, 1)) / 255, ink)
+    if dice.random() < 0.12:  # the edge of a neighbour with a colour of its own
+        np.rot90(cell, dice.randrange(4))[: dice.randint(2, 10)] = any_colour(dice)
     return cell
 
 

@@ -62,7 +62,7 @@ ICONS = {
 }
 LETTERS = {
     "flag": "FFP!!",
-    "mine": "**M@#",
+    "mine": "**M@",
     "question": "?",
     "crossed": "XXx",
     "picture": "ACEHKNRUVWYadehkmnrw9",

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import time
 
 from tests.live.desk import wait_for
 from tests.needs import ROOT
@@ -32,8 +33,14 @@ class BotWindow:
             raise AssertionError(f"{words!r} is not among {list(self.widgets())}") from error
 
     def press(self, label):
-        place = wait_for(lambda: self.widgets().get(label), label)
-        self.desk.click(*place)
+        """Waits for the button to stand still, since the window moves and folds as it keeps off a board."""
+
+        def place():
+            before = self.widgets().get(label)
+            time.sleep(0.2)
+            return before == self.widgets().get(label) and before
+
+        self.desk.click(*wait_for(place, label))
 
     def keys(self, *keys):
         self.desk.xdotool("windowactivate", "--sync", self.id, "key", *keys)

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.cells.distances import sketch_distances, tile_distances
-from vision.cells.masks import COVERED, UNREADABLE, Mask, around
+from vision.cells.masks import COVERED, UNKNOWN_NUMBER, UNREADABLE, Mask, around, without_edge_numbers
 from vision.cells.measure import Features
 from vision.cells.outline import Floats
-from vision.thresholds import CROWDED, NEIGHBOURING_TILE, SAME_GLYPH, SAME_TILE, SEAMLESS
+from vision.rules import deduce
+from vision.thresholds import CROWDED, MOST_BROKEN, NEIGHBOURING_TILE, SAME_GLYPH, SAME_TILE, SEAMLESS
 
 Indices = NDArray[np.intp]
 PART = 512
@@ -94,8 +95,11 @@ def backdrops(groups: CellGroups, likeliest: Indices) -> Mask:
     `likeliest` is each group's meaning by its glyph.
     """
     found, pictures = np.zeros(len(groups), bool), ~groups.plain & (likeliest > COVERED)
-    if len(groups) == 1:  # no game is all blanks, though a ring on its tile may pass for a 0
-        pictures |= ~groups.plain & (likeliest == 0)
+    # A ring on a covered tile may pass for a 0, but no game is all blanks, and numbers need their mines.
+    if (rings := ~groups.plain & (likeliest == 0)).any():
+        seen = np.where(groups.plain, COVERED, np.where(rings, UNKNOWN_NUMBER, likeliest)).astype(np.int8)
+        broken = deduce(without_edge_numbers(seen[groups.index], groups.open_sides))[2]
+        pictures |= rings & (rings.all() or np.count_nonzero(broken) > 2 * MOST_BROKEN)
     # Groups that pass for one symbol are one picture, and so are those that look alike.
     kinds = np.where(likeliest == UNREADABLE, -1 - np.arange(len(groups)), likeliest)
     counts = groups.count()

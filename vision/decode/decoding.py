@@ -23,7 +23,7 @@ from vision.cells.masks import (
 )
 from vision.cells.outline import Floats
 from vision.decode.assign import assign
-from vision.decode.ending import are_flags, are_mines, ending_by_mines, state_of
+from vision.decode.ending import are_flags, ending_by_mines, meaning_of_crosses, state_of
 from vision.decode.hidden import blanked_out, blemished, hidden_cells, in_conflict
 from vision.decode.numbers import name_numbers
 from vision.evidence.scores import Scores
@@ -46,10 +46,10 @@ class Decoded:
 
 
 def decode(groups: CellGroups, scores: Scores, has_skin: bool) -> Decoded:
-    for is_mistaken, pair in ((are_mines, [CROSSED_FLAG, MINE]), (are_flags, [MINE, FLAG])):
-        if not has_skin and is_mistaken(scores.argmax(axis=1).astype(np.int8)[groups.index]):
-            scores = scores.copy()
-            scores[:, pair] = scores[:, pair[::-1]]
+    if not has_skin:
+        likeliest, scores = scores.argmax(axis=1).astype(np.int8)[groups.index], scores.copy()
+        pair = [MINE, FLAG] if are_flags(likeliest) else [CROSSED_FLAG, meaning_of_crosses(likeliest)]
+        scores[:, pair] = scores[:, pair[::-1]]
     meanings, leads = assign(scores, groups)
     cells = meanings[groups.index]
     hidden = hidden_cells(

@@ -26,14 +26,15 @@ OTHER_MINE = 1.0
 """The sketch distance from all other mines at which one stands out as the mine that was hit."""
 
 
-def are_mines(cells: Cells) -> bool:
-    """Whether crosses stand for the game's mines: there are no others, and they fit the numbers."""
+def meaning_of_crosses(cells: Cells) -> int:
+    """Where no mine shows, crosses may be the game's mines or its flags. A wrong flag is on no mine."""
     crosses = cells == CROSSED_FLAG
-    return bool(
-        np.count_nonzero(crosses) > FEW_HIDDEN
-        and (cells != MINE).all()
-        and fits_numbers(crosses | (cells == FLAG), cells)
-    )
+    if not crosses.any() or (cells == MINE).any():
+        return CROSSED_FLAG
+    if (cells != FLAG).all() and (cells == COVERED).any() and deduce(cells)[0][crosses].all():
+        return FLAG
+    fit = np.count_nonzero(crosses) > FEW_HIDDEN and fits_numbers(crosses | (cells == FLAG), cells)
+    return MINE if fit else CROSSED_FLAG
 
 
 def are_flags(cells: Cells) -> bool:
@@ -43,7 +44,7 @@ def are_flags(cells: Cells) -> bool:
         return False
     proven = deduce(np.where(shown, COVERED, cells).astype(np.int8))[0]
     numbers = cells < UNKNOWN_NUMBER
-    wanting = np.count_nonzero(numbers & (around(shown) < cells))
+    wanting = np.count_nonzero(numbers & (around(shown | (cells == UNREADABLE)) < cells))
     return bool(wanting > FEW_HIDDEN and around(numbers)[shown].all() and proven[shown].mean() > 0.6)
 
 

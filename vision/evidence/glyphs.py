@@ -26,9 +26,9 @@ class Glyphs:
     """The cell model's and the templates' together."""
     leaders: Indices
 
-    def grouped(self, shown: Indices) -> tuple[CellGroups, Scores]:
+    def grouped(self, shown: Indices, open_sides: frozenset[str] = frozenset()) -> tuple[CellGroups, Scores]:
         """The groups and their scores, on a board whose cells show these images."""
-        groups = group_cells(self.features, self.plain, self.leaders, shown)
+        groups = replace(group_cells(self.features, self.plain, self.leaders, shown), open_sides=open_sides)
         scores = mean_by_group(self.scores, shown, groups)
         if (tiles := backdrops(groups, scores.argmax(axis=1))).any():
             groups = replace(groups, plain=groups.plain | tiles)

@@ -148,7 +148,12 @@ def _likeliest_blanks(groups: CellGroups, cells: Cells, ringed: Mask, to_open: F
     like_numbers = ringed & (to_open < min(to_open[ringed].min() + 0.5, NEIGHBOURING_TILE))
     others = ringed & ~like_numbers & ~known
     ruled_out = (like_numbers & known).any() or not leaves_room(like_numbers)
-    return others if others.any() and ruled_out and leaves_room(others) else like_numbers
+    if others.any() and ruled_out and leaves_room(others):
+        return others
+    # Where the numbers have a tile of their own, the blanks are those that have opened the most of them.
+    beside = groups.count(around(cells < UNKNOWN_NUMBER)) * others
+    widest = np.arange(len(groups)) == beside.argmax()
+    return widest if beside.any() and not like_numbers.any() and leaves_room(widest) else like_numbers
 
 
 def _covered_look(groups: CellGroups, shut: Mask, known: Mask) -> Mask:
