@@ -156,13 +156,23 @@ def _add_glyph(dice: Random, cell: Canvas, sprite: Sprite, face: Canvas, height:
 
 
 def _hide(dice: Random, cell: Canvas, glyphs: GlyphPainter, face: Canvas) -> None:
-    way = dice.choice(("edge", "edge", "text", "text", "text", "pointer"))
+    way = dice.choice(("edge", "edge", "text", "text", "text", "pointer", "hand"))
     if way == "pointer":
         tip = np.array([dice.uniform(8, 42), dice.uniform(4, 36)])
         arrow = [(ARROW * dice.uniform(1.3, 3.5) + tip).astype(np.int32)]
         inside, outline = dice.choice((((255,) * 3, (0,) * 3), ((0,) * 3, (255,) * 3)))
         cv2.fillPoly(cell, arrow, inside)
         cv2.polylines(cell, arrow, True, outline, dice.randint(2, 3))
+        return
+    if way == "hand":  # the pointer over a link or a button, which may lie partly on the next cell
+        lines = _placed(dice, glyphs.hand(), dice.uniform(0.35, 0.95))[..., -1]
+        place = np.array([[1, 0, dice.uniform(-12, 18)], [0, 1, dice.uniform(-10, 22)]])
+        lines = np.asarray(cv2.warpAffine(lines, place, (SIDE, SIDE)), np.float32)
+        outline = cv2.findContours((lines > 0.2).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[
+            0
+        ]
+        cv2.fillPoly(cell, outline, (255,) * 3)
+        paint(cell, lines, np.zeros(3, np.float32))
         return
     paper = _ink(dice, face)
     if way == "edge" or dice.random() < 0.3:

@@ -103,6 +103,9 @@ class GlyphPainter:
     def terminal_font(self, dice: Random) -> Path:
         return self._files[dice.choice(TERMINAL_FONTS)]
 
+    def hand(self) -> Sprite:
+        return written(self._files[AWESOME], "\uf25a")
+
     def draw(self, dice: Random, kind: str) -> Sprite:
         """`kind` is a digit, or one of the keys of `ICONS`."""
         way = dice.random()

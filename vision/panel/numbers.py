@@ -18,8 +18,11 @@ from vision.panel.words import pieces, says
 
 # A number, or a fraction whose total may stand behind an icon. Times, decimals, sizes and shares are none.
 _NUMBER = re.compile(
-    r"(?<![\d.,/])(?<!\d:)(?<!\d[x\u00d7])(-?\d{1,4})(?: ?/\D{0,2}(\d{1,4}))?(?![\d%/]|[:.,x\u00d7]\d| ?s\b)"
+    r"(?<![\d.,/])(?<!\d:)(?<!\d[x\u00d7])(-?\d{1,4})"
+    r"(?:(?: ?/\D{0,2}| out of | of )(\d{1,4}))?(?![\d%/]|[:.,x\u00d7]\d| ?s\b)"
 )
+_ROUND_ZERO = re.compile(r"(?<=\d)O(?![^\W\dO])")
+"""OCR takes the zero of some fonts for a letter."""
 _ICON_LABELS = {"flag": "flags", "mine": "mines", "clock": "time"}
 
 
@@ -57,7 +60,7 @@ def find_numbers(picture: Picture, texts: list[Text], icons: list[Icon]) -> Iter
         piece for text in texts for piece in ([text] if re.search(r"\d ?/", text.words) else pieces(text))
     ]
     for part in parts:
-        matches = list(_NUMBER.finditer(part.words))
+        matches = list(_NUMBER.finditer(_ROUND_ZERO.sub("0", part.words)))
         for at, match in enumerate(matches):
             box = part.part(*match.span()).box
             # Some games write a fraction with its total first.

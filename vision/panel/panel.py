@@ -89,15 +89,15 @@ class Panel:
         texts = [text for text in self.texts if not self.grid.box.holds(*text.box.middle)]
         # The search for text passes over a lone digit, so the place beside such an icon is read as well.
         for icon in [icon.box for icon in self.icons if icon.kind in ("flag", "mine")][:3]:
-            beside = icon._replace(x=icon.right + 1, width=2 * icon.height).grown(1).within(self.area)
-            if all(text.box.gap_to(beside) for text in texts) and beside.gap_to(self.grid.box):
-                texts += ocr.read_number(self.picture, beside)
+            for x in (icon.right + 1, icon.x - 1 - 2 * icon.height):
+                beside = icon._replace(x=x, width=2 * icon.height).grown(1).within(self.area)
+                if all(text.box.gap_to(beside) for text in texts) and beside.gap_to(self.grid.box):
+                    texts += ocr.read_number(self.picture, beside)
         written = find_numbers(self.picture, texts, self.icons)
         others = [each for each in written if all(each.counter.box.gap_to(one.counter.box) for one in lit)]
         board = self.grid.box
-        above = [
-            each for each in others if board._replace(y=0, height=board.y + 2).holds(*each.counter.box.middle)
-        ]
+        overhead = board.grown(round(self.grid.pitch))._replace(y=0, height=board.y + 2)
+        above = [each for each in others if overhead.holds(*each.counter.box.middle)]
         pairs = [(one, other) for one in above for other in above if self._flank_the_middle(one, other)]
         others = [replace(each, beside_face=len(pairs) == 1 and each in pairs[0]) for each in others]
         # Amid many numbers, as in a ruler or a page of text, an icon may stand beside one by chance.
