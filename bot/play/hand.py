@@ -8,7 +8,8 @@ from bot.events import Stop, Stopped
 from bot.play.actions import Hover, Press, Scroll, Tap
 from bot.ports import Desktop, Gesture, Point, Pointer, Window, near
 
-REST = 0.2
+REST, FIRST_REST = 0.2, 0.1
+"""Seconds for which the mouse must lie still before it is taken: after it has moved, and if it has not."""
 REST_LIMIT = 30.0
 CHECK_EVERY = 0.02
 MOVE_TRIES = 3  # a jump between unlike monitors can land askew, and the next move mends it
@@ -22,7 +23,7 @@ class Hand:
         """The screen pixels to which it last moved, and on which it last clicked."""
         self._last_click = float("-inf")
         self._holding = False
-        self._resting_since = self._clock.perf_counter()
+        self._rest, self._resting_since = FIRST_REST, self._clock.perf_counter()
 
     def take(self) -> None:
         """Takes the mouse over from the person, once it has come to rest."""
@@ -31,8 +32,8 @@ class Hand:
         while not self._holding:
             now = self._clock.perf_counter()
             if found := self._pointer.interruption():
-                last, self._resting_since = found, now
-            if now - self._resting_since >= REST:
+                last, self._rest, self._resting_since = found, REST, now
+            if now - self._resting_since >= self._rest:
                 self._holding = True
             elif now > deadline:
                 raise Stopped(Stop.MOUSE_BUSY, last)
@@ -41,7 +42,7 @@ class Hand:
 
     def let_go(self) -> None:
         self._holding = False
-        self._resting_since = self._clock.perf_counter()
+        self._rest, self._resting_since = REST, self._clock.perf_counter()
 
     @property
     def holding(self) -> bool:

@@ -55,7 +55,8 @@ def find_leaders(features: Features, plain: Mask, chances: Floats, leaders: Indi
 
 
 def _next_leaders(features: Features, plain: Mask, chances: Floats, leaders: Indices) -> Indices:
-    known, new = np.unique(leaders), np.arange(len(leaders), min(len(leaders) + PART, len(features)))
+    known = np.flatnonzero(leaders == np.arange(len(leaders)))
+    new = np.arange(len(leaders), min(len(leaders) + PART, len(features)))
     candidates = np.concatenate([known, new])
     images, others = features[new], features[candidates]
     tiles, sketches = tile_distances(images, others), sketch_distances(images.sketch, others.sketch)
