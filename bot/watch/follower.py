@@ -325,9 +325,10 @@ class Follower:
         return Verdict(Phase.SETTLING, IMPOSSIBLE) if signs.impossible else Verdict(Phase.PLAYING)
 
     def _note_ending(self, signs: Signs, verdict: Verdict) -> None:
+        if not self._ending:  # The board was seen just now, and a search would only delay the exit.
+            self._searched_at = self._clock.now
         seen, self._ending, self.confirmed = signs.seen, verdict, True
         self._uncovered |= self.belief.opened | shown_mines(seen)
-        self._searched_at = self._clock.now  # The board was seen just now, and a search would delay the exit.
         if signs.place is Place.IN_VIEW and (signs.odd & ~signs.mines).sum() <= FEW_CELLS:
             usable = ~mask_of([signs.moves.pointer_on], seen.shape)
             self.learner.remember_board(self.camera, self.belief.cells, usable)
