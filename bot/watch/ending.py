@@ -160,6 +160,8 @@ def _lost(signs: Signs) -> Verdict | None:
         if lit or signs.odd_for <= SETTLED:
             return None
         if signs.proofs.safe[hit]:
+            if mines.sum() <= 2 and signs.odd_for <= SILENCE:
+                return None  # A lit cell on a frozen page is likelier than a false proof.
             why = "was called safe and held a mine: the mine total is wrong, or a cell was misread"
             return Verdict(Phase.LOST, f"The cell at {cell_name(hit)} {why}.")
         return Verdict(Phase.LOST, f"The guess at {cell_name(hit)} was a mine.")

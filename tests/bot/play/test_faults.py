@@ -148,6 +148,9 @@ FINISHED = {
         cover_for=3.27,
         reveal_delay=1.95,
     ),
+    "the page freezes while a lit cell looks like a mine": Scenario(
+        ("lit_dark", "frozen"), BEGINNER, 8500050, pitch=24, origin=(30, 16), strike_at=5, look="blue"
+    ),
     "a deaf game has wrong flags": Scenario(("wrong_marks", "deaf"), BEGINNER, 4000809),
     "a dialog hides an old guess": Scenario(
         ("dialog", "needs_flags"), Level(12, 10, 18), 1000222, pitch=24, cover=(-16, -21, 170, 130)
