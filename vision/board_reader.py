@@ -50,12 +50,15 @@ class Reading:
     """Those of "top", "bottom", "left" and "right" beyond which no frame or margin shows."""
     start: Position | None = None
     """The cell that a game without guesses marks for the first click. It reads as covered."""
+    drawn_zeros: Mask = field(default=None, compare=False, repr=False)  # type: ignore[arg-type]
+    """The cells that show the digit 0. Unlike a blank, that cannot be a cell which is only pressed."""
 
     def __post_init__(self) -> None:
         if self.confidence is None:
             object.__setattr__(self, "confidence", (self.board.cells != UNREADABLE).astype(np.float32))
-        if self.hidden is None:
-            object.__setattr__(self, "hidden", np.zeros(self.board.cells.shape, bool))
+        for name in ("hidden", "drawn_zeros"):
+            if getattr(self, name) is None:
+                object.__setattr__(self, name, np.zeros(self.board.cells.shape, bool))
 
 
 class BoardReader:
@@ -105,6 +108,7 @@ class BoardReader:
                 confirmed=not doubt,
                 open_sides=self.open_sides,
                 start=decoded.start,
+                drawn_zeros=(decoded.cells == 0) & ~groups.plain[groups.index],
             )
             self._last = shown.tobytes(), reading
         return self._last[1]

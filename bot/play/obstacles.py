@@ -18,6 +18,8 @@ from solver.board import Position, cell_name, positions
 HIDDEN_LIMIT = 10.0
 STALL_LIMIT = 30.0
 MOST_STARTS = 4
+MOST_BLIND = 8
+"""So many cells may be opened without a number that can be read."""
 LEFT_TO_YOU = "Something lies over the board. It may be no part of the game, so it is left to you."
 
 
@@ -36,13 +38,14 @@ class Obstacles:
         is_due = CALM < view.odd_for < HIDDEN_LIMIT and (
             not pending.has_met_a_menu or pending.moves.idle_for > SILENCE
         )
-        if not (pending.moves.trying_a_flag and in_the_way and is_due):
+        if not ((pending.moves.trying_a_flag or pending.opened_by_flag) and in_the_way and is_due):
             return None
         if view.place.hides_behind_a_window and view.odd_for > LASTING and not pending.has_met_a_menu:
             # The menu hides every open cell. It starts at the pointer, and so spares a corner of that cell.
             cells, reach = positions(pending.moves.flagging & view.proofs.safe), round(view.grid.pitch / 3)
             corners = [(x - reach, y - reach) for x, y in map(view.frame.centre, cells)]
-            return Step(Tap(corners, view.window), CALM, sent=pending.menu_came_up) if corners else None
+            if corners:
+                return Step(Tap(corners, view.window), CALM, sent=pending.menu_came_up)
         return harmless_tap(view, sent=pending.menu_came_up, patience=CALM)
 
     def wait_out(self, view: View) -> Action | None:
@@ -69,6 +72,10 @@ class Obstacles:
             raise Stopped(Stop.NOT_A_GAME, "It got one click.")
         if view.phase is Phase.PLAYING and (cell := game.pending.deaf):
             raise Stopped(Stop.IGNORED, f"The cell at {cell_name(cell)} stays as it is.")
+        if (cells := view.board.cells[view.board.opened]).size > MOST_BLIND and (
+            cells == UNKNOWN_NUMBER
+        ).all():
+            raise Stopped(Stop.UNREADABLE, "No click has shown a number.")
         if view.time - game.gained_at > STALL_LIMIT + 3 * game.settings.pace:
             raise Stopped(Stop.IGNORED if game.clicks and game.gestures.lag is None else Stop.STALLED)
         return None

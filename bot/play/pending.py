@@ -53,6 +53,8 @@ class Pending:
         """Clicks on each cell since it last answered."""
         self.flag_landed = False
         """Whether the last click that was answered was a flag, and brought up no menu."""
+        self.opened_by_flag = False
+        """Whether the last click was a flag gesture that opened its cell. A menu may still follow it."""
         self.silences = 0
         """How often a click to open a cell has gone unanswered."""
         self.deaf: Position | None = None
@@ -68,7 +70,7 @@ class Pending:
 
     def add(self, click: Click, gesture: Gesture, view: View, waking: bool) -> None:
         moves, cell = self.moves, click.cell
-        self._turn += 1
+        self._turn, self.opened_by_flag = self._turn + 1, False
         careful = click.kind is Kind.OPEN and bool(view.proofs.unsafe_to_click_twice[cell])
         self._sent.append(
             _Sent(click, gesture, self._turn, view.time, view.board.cells[cell], careful, waking)
@@ -134,6 +136,7 @@ class Pending:
             self.moves.turns[cell], self.moves.flagged[cell], self.moves.guessed[cell] = 0, True, False
             gestures.open_gave_a_flag(sent.gesture)
         elif kind is Kind.FLAG and view.board.opened[cell] and not self.moves.clicked[cell]:
+            self.opened_by_flag = True
             gestures.flag_failed(opened=True)
         elif kind is Kind.FLAG and view.board.cells[cell] == COVERED:
             gestures.flag_came_off()

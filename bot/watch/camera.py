@@ -162,7 +162,7 @@ class Camera:
         if now is then or not self.frame.window.browser:
             return False
         darker, same = _dimming(np.concatenate(_rim(now)), np.concatenate(_rim(then)))
-        if darker <= same:
+        if darker < same:  # A black rim shows neither.
             return False
         darker, same = _dimming(now[::5, ::5], then[::5, ::5])
         return darker > 2 * same
@@ -180,6 +180,18 @@ class Camera:
                 and cv2.matchTemplate(now, then, cv2.TM_CCOEFF_NORMED)[0, 0] > 0.95
             )
         return same
+
+    def has_redrawn(self, cells: Mask) -> bool:
+        """Whether each of these cells was covered at first, and has another picture now."""
+        first = self.first
+        return bool(cells.any() and (first.reading.board.cells[cells] == COVERED).all()) and all(
+            (
+                cv2.absdiff(first.cell_picture(cell), self.frame.cell_picture(cell)).max(axis=2)
+                > 2 * OTHER_COLOUR
+            ).mean()
+            > 0.1
+            for cell in positions(cells)
+        )
 
     def dialog(self) -> Window | None:
         """The game's own dialog, if one has the focus."""

@@ -65,6 +65,7 @@ class Signs:
     face_changed: Callable[[], bool] = lambda: False
     words: Callable[[], State | None] = lambda: None
     """Reads what the game's own new words say of its end."""
+    has_redrawn: Callable[[Mask], bool] = lambda _: False
 
     @cached_property
     def covered(self) -> Mask:
@@ -210,6 +211,11 @@ def _won(signs: Signs) -> Verdict | None:
     if progress >= Progress.LAST_CLICK:
         shows_mines = signs.mines.any() and signs.still_for > CALM
         if signs.message or shows_mines:
+            return ALL_OPEN
+        # The game's picture for a mine may pass for a cover.
+        untouched = ~board.opened & ~moves.flagged & (seen == COVERED)
+        is_calm = progress is Progress.CLEARED and signs.still_for > CALM
+        if is_calm and untouched.sum() > FEW_CELLS and signs.has_redrawn(untouched):
             return ALL_OPEN
         # With every mine flagged, or no flags to place, there is nothing left that any game could ask for.
         if progress is Progress.CLEARED and (not unflagged or moves.wants_no_flags) and not signs.odd.any():

@@ -202,6 +202,7 @@ class Follower:
             outlasted = moves.by_bot and still_for > longest_press
             trusted = belief.lasting_blanks(seen, moves.clicked | moves.flagged, outlasted)
             trusted |= moves.chorded_blanks(seen, outlasted)
+            trusted |= camera.frame.reading.drawn_zeros & (moves.clicked | (not moves.by_bot))
         # The edge of a flying tile can read as a 1 for several frames, so an animation must end first.
         self._animates |= FLICKER < self._odd_for < LASTING
         unread = (seen == UNREADABLE) & ~self._odd_cells.excused
@@ -301,6 +302,7 @@ class Follower:
             belief.impossible,
             cache(self.surroundings.face_changed),
             (lambda: None) if wordless else words,
+            camera.has_redrawn,
         )
 
     def _judge(self, signs: Signs, shifted: bool) -> Verdict:

@@ -199,3 +199,16 @@ def test_the_trial_of_a_flag_shows_the_total():
     assert result.outcomes[0].mines == LEVEL.mines
     assert len(set(flagged)) == 1
     assert not result.desktop.game.rules.layout[flagged[0]]
+
+
+def test_a_game_that_writes_its_zeros_and_opens_no_areas_is_won():
+    mines = ((2, 2), (4, 6), (6, 3))
+    result = trial(Scenario(("no_openings",), Level(9, 9, 3), mines=mines, look="zeros", pitch=24))
+    assert (result.results, result.desktop.offences) == (["won"], [])
+    assert not (result.desktop.game.unshown & ~result.desktop.game.rules.layout).any()
+
+
+def test_clicks_that_never_show_a_number_end_in_a_stop():
+    result = trial(page("swapped", "odd_flags", level=BEGINNER), yes=True)
+    assert result.outcomes[0].stop is Stop.UNREADABLE
+    assert len(result.desktop.clicks) < 30

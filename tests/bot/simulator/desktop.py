@@ -316,6 +316,8 @@ class FaultyDesktop(MemoryDesktop):
 
     def deliver(self, point, gesture):
         cell = self._effects.last_clicked = self.painter.cell_at(*point)
+        if cell and gesture is Gesture.OPEN:
+            self.game.unshown[cell] = False
         if cell and self.game.rules.board.opened[cell]:
             if gesture == self.scenario.chord:
                 self.game.click(cell)

@@ -16,6 +16,7 @@ EFFECTS = ("fade", "debris", "hover", "lit", "lit_dark", "cursor", "odd_flags", 
 ORANGE, YELLOW = (0, 140, 255), (60, 230, 250)
 FLAT_LOOKS = {
     "blue": ((214, 141, 91), (232, 232, 232), (90, 70, 70)),
+    "zeros": ((150, 150, 150), (225, 225, 225), (60, 60, 60)),
     "dark": ((110, 100, 96), (44, 40, 38), (16, 16, 16)),
 }
 """The colours of a covered tile, an open one and the lines between."""
@@ -26,7 +27,7 @@ INKS = ((255, 110, 30), (40, 160, 40), (50, 50, 230), (200, 60, 160), (0, 130, 2
 def flat_tile(look, value, pitch):
     covered, opened, lines = FLAT_LOOKS[look]
     tile = np.full((96, 96, 3), covered if Cell.COVERED <= value <= Cell.QUESTION else opened, np.uint8)
-    if 0 < value < Cell.UNKNOWN_NUMBER or value == Cell.QUESTION:
+    if (look != "zeros") <= value < Cell.UNKNOWN_NUMBER or value == Cell.QUESTION:
         symbol, ink = (
             ("?", (255, 255, 255)) if value == Cell.QUESTION else (str(value), INKS[(value - 1) % 6])
         )
@@ -49,11 +50,15 @@ class Variant(PracticeGame):
         super().restart()
         self.spent = None
         """The mine that has cost a life."""
+        self.unshown = np.full(self.marks.shape, "no_openings" in self.faults)
+        """The cells that stay covered until they are clicked themselves."""
 
     @property
     def result(self):
         """How the game really stands."""
         state = self.rules.state
+        if state is State.WON and (self.unshown & ~self.rules.layout).any():
+            return State.PLAYING
         if state is State.WON and "needs_flags" in self.faults:
             return state if (self.marks == Cell.FLAG)[self.rules.layout].all() else State.PLAYING
         return state
@@ -79,6 +84,7 @@ class Variant(PracticeGame):
         if self.hit and "shows_one_mine" in self.faults:
             cells[self.rules.layout] = Cell.COVERED
             cells[self.hit] = Cell.MINE
+        cells[self.unshown & (cells < Cell.UNKNOWN_NUMBER)] = Cell.COVERED
         if self.spent:
             cells[self.spent] = Cell.MINE
         if self.state is State.WON and "shows_mines" in self.faults:

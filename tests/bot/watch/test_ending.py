@@ -30,3 +30,9 @@ def test_words_over_a_few_cells_are_read_once_the_last_flag_shows(last_mine, exp
     moves.flagged[0, 0] = moves.flagging[0, 0] = True
     seen = [f"{last_mine}10", "110", "0##"]
     assert phase([".10", "110", "000"], seen, moves, words=lambda: State.WON) is expected
+
+
+@pytest.mark.parametrize(("redrawn", "expected"), [(True, Phase.WON), (False, None)])
+def test_a_cleared_board_is_won_once_its_mines_take_another_picture(redrawn, expected):
+    rows = [".....", "23332", "00000"]
+    assert phase(rows, rows, Moves((3, 5)), has_redrawn=lambda _: redrawn) is expected
