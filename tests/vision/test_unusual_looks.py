@@ -55,7 +55,7 @@ def test_red_tiles_on_an_open_board_are_no_win(heading, state):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("heading", ["Easy level: Bombs left - 12", "12/0"])
+@pytest.mark.parametrize("heading", ["Easy level: Bombs left - 12", "12/0", "12 of 12 mines left"])
 def test_totals_in_other_forms(heading):
     board = find_board(drawn(["." * 10] * 9 + [".........1"], heading=heading)).board
     assert (board.mines, board.source) == (12, "read")
@@ -69,3 +69,22 @@ def test_levels_alone_do_not_make_an_empty_grid_a_game():
         picture, "Flag the bombs", (40, 468), cv2.FONT_HERSHEY_SIMPLEX, 0.6, (0, 0, 0), 1, cv2.LINE_AA
     )
     assert find_board(picture).confirmed
+
+
+IN_PLAY = [row.replace("*", ".") for row in SOLVED[:7]] + ["." * 10] * 3
+
+
+def test_a_cross_on_a_proven_mine_amid_covered_cells_is_a_flag():
+    rows = ["1F" + IN_PLAY[0][2:], *IN_PLAY[1:]]
+    reading = cells_of(drawn(rows, words={"F": "X"}))
+    assert (list(reading.board.rows), reading.state) == (rows, State.PLAYING)
+
+
+def test_a_letter_o_on_every_covered_cell_is_no_zero():
+    assert list(cells_of(drawn(IN_PLAY, words={".": "O"}, tiles={".": OPEN})).board.rows) == IN_PLAY
+
+
+def test_numbers_blanks_and_covers_may_each_have_a_tile():
+    rows = [row.replace("*", ".") for row in SOLVED]
+    tiles = dict.fromkeys("123", (60, 140, 250)) | {"0": (150, 200, 220), ".": (255, 255, 255)}
+    assert list(cells_of(drawn(rows, tiles=tiles)).board.rows) == rows

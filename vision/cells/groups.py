@@ -8,11 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.cells.distances import sketch_distances, tile_distances
-from vision.cells.masks import COVERED, UNKNOWN_NUMBER, UNREADABLE, Mask, around, without_edge_numbers
+from vision.cells.masks import COVERED, UNREADABLE, Mask, around
 from vision.cells.measure import Features
 from vision.cells.outline import Floats
-from vision.rules import deduce
-from vision.thresholds import CROWDED, MOST_BROKEN, NEIGHBOURING_TILE, SAME_GLYPH, SAME_TILE, SEAMLESS
+from vision.rules import cost_of
+from vision.thresholds import (
+    BROKEN_NUMBER,
+    CROWDED,
+    MOST_BROKEN,
+    NEIGHBOURING_TILE,
+    SAME_GLYPH,
+    SAME_TILE,
+    SEAMLESS,
+)
 
 Indices = NDArray[np.intp]
 PART = 512
@@ -96,11 +104,8 @@ def backdrops(groups: CellGroups, likeliest: Indices) -> Mask:
     `likeliest` is each group's meaning by its glyph.
     """
     found, pictures = np.zeros(len(groups), bool), ~groups.plain & (likeliest > COVERED)
-    # A ring on a covered tile may pass for a 0, but no game is all blanks, and numbers need their mines.
     if (rings := ~groups.plain & (likeliest == 0)).any():
-        seen = np.where(groups.plain, COVERED, np.where(rings, UNKNOWN_NUMBER, likeliest)).astype(np.int8)
-        broken = deduce(without_edge_numbers(seen[groups.index], groups.open_sides))[2]
-        pictures |= rings & (rings.all() or np.count_nonzero(broken) > 2 * MOST_BROKEN)
+        pictures |= rings & _rings_are_covers(groups, likeliest, rings)
     # Groups that pass for one symbol are one picture, and so are those that look alike.
     kinds = np.where(likeliest == UNREADABLE, -1 - np.arange(len(groups)), likeliest)
     counts = groups.count()
@@ -113,3 +118,13 @@ def backdrops(groups: CellGroups, likeliest: Indices) -> Mask:
         if cells.sum() > 11 and around(cells, diagonals=False)[cells].mean() > CROWDED:
             found |= alike
     return found
+
+
+def _rings_are_covers(groups: CellGroups, likeliest: Indices, rings: Mask) -> bool:
+    """A ring on a covered tile may pass for a 0. The bare cells are then the blanks, as the rules show."""
+
+    def cost(ring: int, bare: int) -> float:
+        cells = np.where(rings, ring, np.where(groups.plain, bare, likeliest)).astype(np.int8)[groups.index]
+        return cost_of(cells, cells == 0, groups.open_sides)
+
+    return bool(rings.all()) or cost(COVERED, 0) + MOST_BROKEN * BROKEN_NUMBER < cost(0, COVERED)

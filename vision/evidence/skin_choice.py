@@ -85,7 +85,7 @@ def _usual(distances: Floats) -> Floats:
 def _by_digits(palette: Palette, groups: CellGroups, likeliest: Cells) -> float:
     """How far the digits speak against a palette whose tiles fit: by their tile, height, ink and shape."""
     chosen = (likeliest >= 1) & (likeliest <= 8) & ~groups.plain & ~groups.features.plain
-    if not chosen.any() or not palette.theme.digits:
+    if groups.count()[chosen].sum() < 2 or not palette.theme.digits:  # A lone one may be any picture.
         return 0
     digits, numbers, counts = groups.features[chosen], likeliest[chosen], groups.count()[chosen]
     each = np.arange(len(digits)), numbers
