@@ -71,7 +71,8 @@ def test_levels_alone_do_not_make_an_empty_grid_a_game():
     assert find_board(picture).confirmed
 
 
-IN_PLAY = [row.replace("*", ".") for row in SOLVED[:7]] + ["." * 10] * 3
+IN_PLAY = ["1.10001...", "1110001...", "0000112...", "11001.....", ".10012...."]
+IN_PLAY += ["110001....", "011101....", "12.212....", "." * 10, "." * 10]
 
 
 def test_a_cross_on_a_proven_mine_amid_covered_cells_is_a_flag():

@@ -15,7 +15,6 @@ from vision.rules import cost_of
 from vision.thresholds import (
     BROKEN_NUMBER,
     CROWDED,
-    MOST_BROKEN,
     NEIGHBOURING_TILE,
     SAME_GLYPH,
     SAME_TILE,
@@ -127,4 +126,4 @@ def _rings_are_covers(groups: CellGroups, likeliest: Indices, rings: Mask) -> bo
         cells = np.where(rings, ring, np.where(groups.plain, bare, likeliest)).astype(np.int8)[groups.index]
         return cost_of(cells, cells == 0, groups.open_sides)
 
-    return bool(rings.all()) or cost(COVERED, 0) + MOST_BROKEN * BROKEN_NUMBER < cost(0, COVERED)
+    return bool(rings.all()) or cost(COVERED, 0) + BROKEN_NUMBER < cost(0, COVERED)
