@@ -364,7 +364,7 @@ class Follower:
                 return REPLACED if self._ending or camera.still_for > CALM else None
             if self._has_moved_to(sighting, place):
                 return self._ending or SETTLING
-        is_scrolled = self.map.is_larger_than_view and place is Place.IN_VIEW and came_to_rest
+        is_scrolled = self.map.is_larger_than_view and place is Place.IN_VIEW and camera.still_for > FLICKER
         if is_scrolled and (found := camera.find_scrolled(self.map.view_box, self.belief.cells, skins)):
             return (self._ending or SETTLING) if self._has_moved_to(found, place) else None
         return None
