@@ -16,6 +16,8 @@ from bot.watch.masks import FLAG, MINE, UNKNOWN_NUMBER, Mask, beside, mask_of, n
 from bot.watch.view import View
 from solver.board import Position, State, positions
 
+MOST_TAPS = 60
+"""So many cells are tried for one that a menu leaves in sight."""
 LATE_CLICK = 0.7
 """Seconds after which no click is still on its way."""
 
@@ -102,7 +104,7 @@ def harmless_tap(
         # A word of a message can read as a mine.
         marks = np.isin(seen, (MINE, FLAG, UNKNOWN_NUMBER if flooded else MINE))
         cells += positions((marks & ~beside(view.frame.reading.hidden)) | (numbers(seen) & in_sight))
-    spread_out = dict.fromkeys(cells[:1] + cells[-1:] + cells[:: len(cells) // 4 + 1])
+    spread_out = dict.fromkeys(cells[:1] + cells[-1:] + cells[:: len(cells) // 4 + 1] + cells[:MOST_TAPS])
     return (
         Step(Tap([*map(view.frame.centre, spread_out)], view.window), patience, sent=sent) if cells else None
     )

@@ -161,11 +161,10 @@ class Camera:
         now, then = self.frame.picture, self._in_place
         if now is then or not self.frame.window.browser:
             return False
-        darker, same = _dimming(np.concatenate(_rim(now)), np.concatenate(_rim(then)))
-        if darker < same:  # A black rim shows neither.
-            return False
+        at_rim, same_at_rim = _dimming(np.concatenate(_rim(now)), np.concatenate(_rim(then)))
         darker, same = _dimming(now[::5, ::5], then[::5, ::5])
-        return darker > 2 * same
+        # A black page shows nothing at the rim. A new game may be darker than the last, but not all over.
+        return darker > (2 if at_rim > same_at_rim else 100) * same
 
     def only_tinted(self, cells: Mask) -> Mask:
         """Those of these cells that show what they did in play, but in other light."""

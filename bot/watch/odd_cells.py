@@ -25,6 +25,7 @@ from bot.watch.masks import (
 from bot.watch.moves import Moves
 from bot.watch.surroundings import differs
 from solver.board import Position, positions
+from vision.grid import Picture
 
 SAME_TILE = 20
 """The most by which the colours of two open tiles differ."""
@@ -41,6 +42,9 @@ class OddCells:
         """The few cells that stay unreadable, round which play goes on."""
         self._own_flags = self.card.copy()
         """The bot's flags, in a look that the reader does not know."""
+        self._last = camera.frame
+        self._before_flag: dict[Position, tuple[int, Picture]] = {}
+        """How each flagged cell was read and looked just before. A table may have shrunk since the start."""
 
     def explained(self, moves: Moves, proven_mines: Mask, at_rest: bool) -> Cells:
         """The frame's cells, but for those whose look is explained and need not be read."""
@@ -49,6 +53,9 @@ class OddCells:
         if self.card.sum() > FEW_CELLS:  # Its edge may read otherwise in each frame.
             self.card = (self.card | (beside(self.card) & (seen == UNREADABLE))) & ~numbers(seen).any()
         seen[self.card & (seen == UNREADABLE)] = COVERED
+        last, self._last = self._last, self._camera.frame
+        for cell in set(positions(moves.flagged | moves.flagging)) - self._before_flag.keys():
+            self._before_flag[cell] = last.reading.board.cells[cell], last.cell_picture(cell).copy()
         if moves.flagged.any():
             late = moves.flagged & proven_mines & (belief.cells == COVERED)
             for cell in positions((moves.flagging | late) & ~belief.opened):
@@ -79,10 +86,10 @@ class OddCells:
 
     def _is_plain(self, cell: Position) -> bool:
         """Whether a flagged cell is what it reads as. Some flags pass for a cover, or for a 1."""
-        frame, first = self._camera.frame, self._camera.first
+        frame, (meant, bare) = self._camera.frame, self._before_flag[cell]
         meaning, picture = frame.reading.board.cells[cell], frame.cell_picture(cell)
-        if meaning == COVERED and first.reading.board.cells[cell] == COVERED:
-            return bool(differs(picture, first.cell_picture(cell)).mean() < 0.1)
+        if meaning == meant == COVERED:
+            return bool(differs(picture, bare).mean() < 0.1)
         if meaning >= UNKNOWN_NUMBER:
             return meaning in (COVERED, FLAG, QUESTION)
         opened = [cell, *positions(self._belief.cells < UNKNOWN_NUMBER)[:40]]

@@ -133,7 +133,7 @@ def _marks(dice: Random, glyphs: GlyphPainter) -> dict[int, Sprite]:
             number: glyphs.draw(dice, str(number) if way < 0.97 else "picture") for number in range(1, 9)
         }
     if dice.random() < 0.06:
-        marks[COVERED] = glyphs.draw(dice, dice.choice(("picture", "question")))
+        marks[COVERED] = glyphs.draw(dice, dice.choice(("picture", "question", "mine")))
     return marks | {FLAG: glyphs.draw(dice, "flag"), MINE: glyphs.draw(dice, "mine")}
 
 

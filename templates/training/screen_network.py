@@ -57,8 +57,8 @@ class Network(nn.Module):
 def _batch(dice: Random, screens: list[Screen]) -> tuple[Tensor, Tensor]:
     planes = np.zeros((len(screens), 4, SIDE, SIDE), np.float32)
     for each, screen in zip(planes, screens, strict=True):
-        (x, y), (height, width) = screen.corner, screen.picture.shape[:2]
-        each[:, y : y + height, x : x + width] = model.prepared(screen.picture)
+        height, width = screen.picture.shape[:2]
+        each[:, model.BEYOND :, model.BEYOND :][:, :height, :width] = model.prepared(screen.picture)
         # Negatives and swapped channels make new screens for nothing.
         each[:3] = each[dice.sample(range(3), 3)] * dice.choice((1, 1, 1, -1))
     maps = torch.from_numpy(np.array([screen.maps for screen in screens]))

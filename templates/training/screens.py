@@ -28,8 +28,7 @@ LEFT, TOP, RIGHT, BOTTOM = range(4)
 @dataclass(frozen=True)
 class Screen:
     picture: Image
-    corner: tuple[int, int]
-    """The x and y at which the picture lies in a square of `SIDE`. The rest is beyond the picture's edge."""
+    """It lies at the top left of a square of `SIDE`, with the padding that the reader gives it."""
     maps: NDArray[np.float32]
     """`[map, y, x]` over the whole square, with shares where the model gives log-odds."""
 
@@ -76,11 +75,16 @@ def draw_screen(dice: Random, glyphs: GlyphPainter) -> Screen:
     scale = SIDE / np.array([breadth, side])
     x, y, right, bottom = np.round(_crop(pen, board, region, size) * np.tile(scale, 2)).astype(int).tolist()
     shown = Rect(*np.divide((x, y, right, bottom), np.tile(scale, 2)).tolist())
-    maps = _maps(kind, board, region.within(view), view.within(shown), size, scale)
+    step = model.STRIDE / scale
+    middles = (
+        np.outer(step, np.arange(SIDE // model.STRIDE) + 0.5)
+        + (np.subtract((x, y), model.BEYOND) / scale)[:, None]
+    )
+    maps = _maps(kind, board, region.within(view), view.within(shown), size, middles)
     if twin:
-        other = _maps(kind, twin, twin, shown, size, scale)
+        other = _maps(kind, twin, twin, shown, size, middles)
         maps = np.where(other[model.BOARD] > 0, other, maps)
-    return Screen(np.ascontiguousarray(_worn(dice, pen.image)[y:bottom, x:right]), (x, y), maps)
+    return Screen(np.ascontiguousarray(_worn(dice, pen.image)[y:bottom, x:right]), maps)
 
 
 def _repeat(pen: Pen, board: Rect, region: Rect, size: tuple[int, int], side: int) -> Rect | None:
@@ -277,7 +281,13 @@ def _crop(pen: Pen, board: Rect, region: Rect, size: tuple[int, int]) -> Rect:
     if dice.random() < 0.07:
         side = dice.randrange(4)
         edges[side] = _cut(dice, board, size, side)
-    whole = pen.bounds.grown(*(-model.BEYOND / SIDE * side for side in pen.bounds[2:]))
+    # The reader pads to whole blocks. Padding of one depth would tell the model where a board was cut.
+    right, bottom = (
+        side * (1 - (model.BEYOND + model.BLOCK * dice.random() ** 2) / SIDE) for side in pen.bounds[2:]
+    )
+    whole = pen.bounds.grown(*(-model.BEYOND / SIDE * side for side in pen.bounds[2:]))._replace(
+        right=right, bottom=bottom
+    )
     crop = Rect(*edges).within(whole)
     return crop if min(crop.width, crop.height) > 3 * size[1] else whole
 
@@ -297,11 +307,15 @@ def _worn(dice: Random, image: Image) -> Image:
 
 
 def _maps(
-    kind: int | None, board: Rect, region: Rect, view: Rect, size: tuple[int, int], scale: NDArray[np.float64]
+    kind: int | None,
+    board: Rect,
+    region: Rect,
+    view: Rect,
+    size: tuple[int, int],
+    middles: NDArray[np.float64],
 ) -> NDArray[np.float32]:
-    """The rectangles and `size` are in the pixels of the drawing, which `scale` brings to the model's."""
-    step = model.STRIDE / scale
-    middles = np.outer(step, np.arange(SIDE // model.STRIDE) + 0.5)
+    """All is in the drawing's pixels. `middles` holds the x of a map's columns, and the y of its rows."""
+    step = middles[:, 1] - middles[:, 0]
     maps = np.zeros((model.MAPS, SIDE // model.STRIDE, SIDE // model.STRIDE), np.float32)
 
     def share(rect: Rect) -> NDArray[np.float64]:
@@ -329,7 +343,7 @@ def _maps(
     for side in np.flatnonzero(steps).tolist():
         band = share(whole.beside(side, size[side % 2], -size[side % 2]))
         maps[model.OPEN] = np.maximum(maps[model.OPEN], band)
-    maps[model.SIZE] = np.log(np.array(size) * scale / model.PITCH)[:, None, None]
+    maps[model.SIZE] = np.log(np.array(size) * model.STRIDE / step / model.PITCH)[:, None, None]
     across, down = (2 * np.pi * (middles[axis] - board[axis]) / size[axis] for axis in (0, 1))
     maps[model.PHASE] = np.broadcast_arrays(
         np.cos(across), np.sin(across), np.cos(down)[:, None], np.sin(down)[:, None]

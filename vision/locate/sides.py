@@ -41,19 +41,19 @@ def open_sides(picture: Picture, grid: Grid, chances: Mapping[str, float]) -> fr
 
 def completed(picture: Picture, grid: Grid) -> Grid:
     """The grid with every further line of whole cells. The model can lose its way in a large, faint board."""
+    board = _with_margins(picture, grid)
     for turns in range(4):
-        while _cells_go_on(np.rot90(_with_margins(picture, grid), turns), 0.7):
+        while _cells_go_on(np.rot90(board, turns), 0.7):
             more = [(int(turns == 3), int(turns == 1)), (int(turns == 0), int(turns == 2))]
             edges = zip((grid.col_edges, grid.row_edges), more, strict=True)
             grown = Grid(
                 *(tuple(np.pad(each, pad, "reflect", reflect_type="odd").tolist()) for each, pad in edges)
             )
             # The same test, moved inwards, shows whether the far end of the new line is there too.
-            if not _cells_go_on(
-                np.rot90(_with_margins(picture, grown), turns)[STRIP.start + STRIP.stop :], 0.7
-            ):
+            larger = _with_margins(picture, grown)
+            if not _cells_go_on(np.rot90(larger, turns)[STRIP.start + STRIP.stop :], 0.7):
                 break
-            grid = grown
+            grid, board = grown, larger
     return grid
 
 
@@ -92,7 +92,7 @@ def _cells_go_on(board: Pixels, share: float) -> bool:
     )
     pieces = strips.mean(axis=1)[:, :, 3:-3]
     beyond, inside = pieces[0], pieces[1:].reshape(-1, *pieces.shape[2:])
-    relief = np.ptp(beyond, axis=1).max(axis=1)
+    relief = np.ptp(beyond[:, 2:-2], axis=1).max(axis=1)  # At the divider, and clear of any glyph.
     misfit = np.abs(beyond[:, None] - inside).mean(axis=(2, 3)).min(axis=1)
     return bool(np.mean((relief > FAINTEST_DIVIDER) & (misfit < 0.1 * relief)) > share)
 
