@@ -164,7 +164,7 @@ class Camera:
         at_rim, same_at_rim = _dimming(np.concatenate(_rim(now)), np.concatenate(_rim(then)))
         darker, same = _dimming(now[::5, ::5], then[::5, ::5])
         # A black page shows nothing at the rim. A new game may be darker than the last, but not all over.
-        return darker > (2 if at_rim > same_at_rim else 100) * same
+        return darker > (2 if at_rim > same_at_rim else 30) * same
 
     def only_tinted(self, cells: Mask) -> Mask:
         """Those of these cells that show what they did in play, but in other light."""
