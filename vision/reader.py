@@ -14,7 +14,7 @@ from vision.cells.masks import COVERED, EDGES, MINE, UNKNOWN_NUMBER, UNREADABLE,
 from vision.decode.decoding import BREAKS_THE_RULES, MAY_BE_ANYTHING
 from vision.errors import NoBoard
 from vision.grid import Grid, Picture
-from vision.locate import Found, Sighting, glances, look_closely, match_tiles, open_sides, tiled_part
+from vision.locate import Found, Sighting, glances, look_closely, match_tiles, open_sides
 from vision.locate.sides import FAINTEST_DIVIDER
 from vision.panel import read_counter
 from vision.rules import is_possible
@@ -61,9 +61,9 @@ def find_cells(picture: Picture, skins: Sequence[Skin]) -> Reading:
         return known
     boards: list[Reading] = []
     others: list[Reading] = []
-    shapes: list[str] = []
+    likeliest = SURE_SHAPE, "squares"
     for sightings in glances(picture):
-        shapes += [each.shape for each in sightings if each.shape != "squares" and each.chance > SURE_SHAPE]
+        likeliest = max([likeliest, *((each.chance, each.shape) for each in sightings)])
         for sighting in sightings:
             empty = [reading for reading in others if _may_be_a_game(reading)]
             if _is_worth_a_look(sighting, boards, empty) and (grids := look_closely(picture, sighting)):
@@ -73,8 +73,8 @@ def find_cells(picture: Picture, skins: Sequence[Skin]) -> Reading:
                 (boards if reading.confirmed else others).append(reading)
         if boards:
             return _largest(boards)
-    if shapes:
-        raise NoBoard(f"This is a board of {shapes[0]}. Only boards of square cells can be read.")
+    if (shape := likeliest[1]) != "squares":
+        raise NoBoard(f"This is a board of {shape}. Only boards of square cells can be read.")
     if empty := [reading for reading in others if _may_be_a_game(reading)]:
         return max(empty, key=_merit)
     raise NoBoard(others[0].notes[0] if others else NO_GRID)
@@ -140,9 +140,6 @@ def _read_likeliest(picture: Picture, grids: list[Found], skins: Sequence[Skin])
         readings.append(reading)
         if unread.mean() > 1 / 3:  # a line more or less cannot mend this
             break
-    if not any(map(_may_be_a_game, readings)) and (tiled := tiled_part(picture, grids[0].grid)):
-        reading = read_grid(picture, tiled, skins, open_sides(picture, tiled, grids[0].chances))
-        readings += [reading] * reading.confirmed
     return next(filter(_may_be_a_game, readings), readings[0])
 
 

@@ -42,7 +42,7 @@ def draw_board(
 ) -> Image:
     """`size` is a cell's width and height, and `ground` the colour round the board."""
     chequered = dice.random() < 0.15
-    tiles, marks = _tiles(dice, size, ground, chequered, (cells < COVERED).any()), _marks(dice, glyphs)
+    tiles, marks = _tiles(dice, size, ground, chequered, bool((cells < COVERED).any())), _marks(dice, glyphs)
     height, ink = dice.uniform(0.22, 0.8), ink_on(dice, tiles[0][size[1] // 2, size[0] // 2].astype("f"))
     one_ink, aside = dice.random() < 0.3, dice.random() < 0.08
     for shown in np.unique(cells).tolist():

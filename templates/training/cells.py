@@ -168,10 +168,8 @@ def _hide(dice: Random, cell: Canvas, glyphs: GlyphPainter, face: Canvas) -> Non
         lines = _placed(dice, glyphs.hand(), dice.uniform(0.35, 0.95))[..., -1]
         place = np.array([[1, 0, dice.uniform(-12, 18)], [0, 1, dice.uniform(-10, 22)]])
         lines = np.asarray(cv2.warpAffine(lines, place, (SIDE, SIDE)), np.float32)
-        outline = cv2.findContours((lines > 0.2).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[
-            0
-        ]
-        cv2.fillPoly(cell, outline, (255,) * 3)
+        shape = cv2.findContours((lines > 0.2).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+        cv2.fillPoly(cell, shape, (255,) * 3)
         paint(cell, lines, np.zeros(3, np.float32))
         return
     paper = _ink(dice, face)

@@ -72,7 +72,7 @@ def type_game(pen: Pen, board: Rect, cells: NDArray[np.intp], size: tuple[int, i
 
 def _lines(dice: Random, cells: NDArray[np.intp], form: str, lines: int) -> tuple[list[str], int, int]:
     """All the text, and the line and the column at which the cells begin."""
-    level, upright, *corners, crossing = dice.choice(FRAMES)
+    level, upright, *corners, crossing = list(dice.choice(FRAMES))
     is_barred, is_framed, has_rulers = "|" in form, dice.random() < 0.55, dice.random() < 0.55
     symbols = [dice.choice("     000..-_/·■"), *"12345678", dice.choice("  ...--###■■■▪□?*Xo_~·▒▒█")]
     symbols += [dice.choice("FFP!?>*X"), dice.choice("*X@M#")]

@@ -1,6 +1,6 @@
 """Finds grids of cells in a picture, knowing nothing of any game's look."""
 
-from vision.locate.fit import Found, tiled_part
+from vision.locate.fit import Found
 from vision.locate.match import match_tiles
 from vision.locate.search import Sighting, find_grids, find_region, glances, look_closely
 from vision.locate.sides import open_sides
@@ -14,5 +14,4 @@ __all__ = [
     "look_closely",
     "match_tiles",
     "open_sides",
-    "tiled_part",
 ]

@@ -11,14 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from templates import screen_model as model
-from templates.cell_model import SIDE
-from vision.cells.cut import cut_cells
 from vision.cells.masks import EDGES
 from vision.grid import Grid, Picture
 from vision.levels import is_usual
 from vision.locate.dividers import Lines, snapped
 from vision.locate.maps import Maps, Patch
-from vision.locate.sides import FAINTEST_DIVIDER, completed
+from vision.locate.sides import completed
 
 FEWEST_CELLS = 4
 """Each way."""
@@ -83,16 +81,6 @@ def fit_grids(picture: Picture, maps: Maps, patch: Patch) -> list[Found]:
     if found and (whole := completed(picture, found[0].grid)) != found[0].grid:
         found = [Found(whole, chances), *(each for each in found if each.grid.shape != whole.shape)]
     return found
-
-
-def tiled_part(picture: Picture, grid: Grid) -> Grid | None:
-    """The smaller board in which most cells show a tile. The model can take bare ground for open cells."""
-    cells = cut_cells(picture, grid, np.ndindex(*grid.shape)).reshape(*grid.shape, SIDE, SIDE, 3)[..., 1]
-    across, down = (np.ptp(cells.mean(axis=axis), axis=2) > FAINTEST_DIVIDER for axis in (2, 3))
-    rows = _best_run((across & down).mean(axis=1, dtype=np.float32) - 0.2)
-    columns = _best_run((across & down)[rows].mean(axis=0, dtype=np.float32) - 0.2)
-    part = Grid(grid.col_edges[columns.start : columns.stop + 1], grid.row_edges[rows.start : rows.stop + 1])
-    return part if part != grid and is_usual(part.shape) and min(part.shape) > FEWEST_CELLS else None
 
 
 def _by_cell(maps: Maps, plane: NDArray[np.float32], xs: Lines, ys: Lines) -> NDArray[np.float32]:

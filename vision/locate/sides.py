@@ -19,7 +19,7 @@ CELL, MARGIN = 16, 8
 """The size at which cells are compared, and how much is seen beyond them."""
 STRIP = slice(2, 5)
 """The rows of a cell that show even where most of it is cut off, and that lie beyond a frame's thin line."""
-SURE = 0.8
+SURE = 0.9
 FAINTEST_DIVIDER, SAME_MARGIN = 5, 4
 """Grey levels."""
 

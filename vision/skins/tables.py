@@ -36,11 +36,12 @@ def to_table(value: Any) -> Any:
     """Leaves out the keys that have their default."""
     if isinstance(value, tuple):
         return [to_table(each) for each in value]
-    if not is_dataclass(value):
+    kind: Any = type(value)
+    if not is_dataclass(kind):
         return msgspec.to_builtins(value)
     return {
         key: field.metadata.get("write", to_table)(getattr(value, field.name))
-        for key, (field, _) in _fields_by_key(type(value)).items()
+        for key, (field, _) in _fields_by_key(kind).items()
         if getattr(value, field.name) != _default(field)
     }
 
