@@ -79,7 +79,9 @@ def _filled_out(unread: Mask, groups: CellGroups) -> Mask:
 
 def _false_openings(cells: Cells, plain: Mask) -> Mask:
     """A real opening is bordered by numbers. Blanks that border covered cells are pressed, or a window."""
-    blanks = (cells == 0) & plain
+    zeros = cells == 0
+    # A game writes all its zeros or none, so a few among many blanks are noise on a tile.
+    blanks = zeros & (plain | (2 * np.count_nonzero(zeros & plain) > np.count_nonzero(zeros)))
     count, patches = cv2.connectedComponents(blanks.view(np.uint8), connectivity=4)
     others, numbers = (
         np.bincount(patches.ravel(), around(kind, diagonals=False).ravel(), count)

@@ -103,11 +103,12 @@ def _lacks_margin(turned: list[Pixels]) -> bool:
     """
     strips = [board[MARGIN - STRIP.start - 1] for board in turned]
     own, *others = (np.median(strip[CELL:-CELL], axis=0) for strip in strips)
-    deeper, opposite = (np.median(board[1, CELL:-CELL], axis=0) for board in turned[::2])
-    if np.isnan(deeper).any() and np.isnan(opposite).any():  # The game is as wide or as tall as its picture.
+    lacking = [np.isnan(board[:MARGIN, CELL, 0]).sum() for board in turned[::2]]
+    if min(lacking) and np.ptp(lacking) <= 1:  # The game is as wide or as tall as its picture.
         return False
     if np.isnan(own).any() or np.isnan(others).any():
         return bool(np.abs(np.array(others[::2]) - others[1]).max(axis=1).min() < 3 * SAME_MARGIN)
     corners = strips[0][[MARGIN - STRIP.start - 1, STRIP.start - MARGIN]]
+    deeper, opposite = (np.median(board[1, CELL:-CELL], axis=0) for board in turned[::2])
     unlike = np.nanmin(np.abs(np.array([*others, opposite]) - own).max(axis=1))
     return bool(unlike > SAME_MARGIN > np.abs(np.vstack([corners, deeper]) - own).max())

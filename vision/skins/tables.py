@@ -36,8 +36,8 @@ def to_table(value: Any) -> Any:
     """Leaves out the keys that have their default."""
     if isinstance(value, tuple):
         return [to_table(each) for each in value]
-    kind: Any = type(value)
-    if not is_dataclass(kind):
+    kind: type = type(value)
+    if not is_dataclass(value):
         return msgspec.to_builtins(value)
     return {
         key: field.metadata.get("write", to_table)(getattr(value, field.name))
@@ -56,7 +56,7 @@ def _converted(value: object, hint: Any, path: str) -> Any:
 
 
 @cache
-def _fields_by_key(kind: type) -> dict[str, tuple[Field[Any], Any]]:
+def _fields_by_key(kind: Any) -> dict[str, tuple[Field[Any], Any]]:
     hints = get_type_hints(kind, include_extras=True)
     return {field.metadata.get("key", field.name): (field, hints[field.name]) for field in fields(kind)}
 
