@@ -72,9 +72,8 @@ class Obstacles:
             raise Stopped(Stop.NOT_A_GAME, "It got one click.")
         if view.phase is Phase.PLAYING and (cell := game.pending.deaf):
             raise Stopped(Stop.IGNORED, f"The cell at {cell_name(cell)} stays as it is.")
-        if (cells := view.board.cells[view.board.opened]).size > MOST_BLIND and (
-            cells == UNKNOWN_NUMBER
-        ).all():
+        opened = view.board.cells[view.board.opened]
+        if len(opened) > MOST_BLIND and (opened == UNKNOWN_NUMBER).all():
             raise Stopped(Stop.UNREADABLE, "No click has shown a number.")
         if view.time - game.gained_at > STALL_LIMIT + 3 * game.settings.pace:
             raise Stopped(Stop.IGNORED if game.clicks and game.gestures.lag is None else Stop.STALLED)

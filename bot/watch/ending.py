@@ -212,9 +212,9 @@ def _won(signs: Signs) -> Verdict | None:
         shows_mines = signs.mines.any() and signs.still_for > CALM
         if signs.message or shows_mines:
             return ALL_OPEN
-        # The game's picture for a mine may pass for a cover.
+        # The game's picture for a mine may pass for a cover. A person may have clicked one unseen.
         untouched = ~board.opened & ~moves.flagged & (seen == COVERED)
-        is_calm = progress is Progress.CLEARED and signs.still_for > CALM
+        is_calm = moves.by_bot and progress is Progress.CLEARED and signs.still_for > CALM
         if is_calm and untouched.sum() > FEW_CELLS and signs.has_redrawn(untouched):
             return ALL_OPEN
         # With every mine flagged, or no flags to place, there is nothing left that any game could ask for.

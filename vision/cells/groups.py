@@ -12,14 +12,7 @@ from vision.cells.masks import COVERED, UNREADABLE, Mask, around
 from vision.cells.measure import Features
 from vision.cells.outline import Floats
 from vision.rules import cost_of
-from vision.thresholds import (
-    BROKEN_NUMBER,
-    CROWDED,
-    NEIGHBOURING_TILE,
-    SAME_GLYPH,
-    SAME_TILE,
-    SEAMLESS,
-)
+from vision.thresholds import BROKEN_NUMBER, CROWDED, NEIGHBOURING_TILE, SAME_GLYPH, SAME_TILE, SEAMLESS
 
 Indices = NDArray[np.intp]
 PART = 512

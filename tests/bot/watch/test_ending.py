@@ -32,7 +32,9 @@ def test_words_over_a_few_cells_are_read_once_the_last_flag_shows(last_mine, exp
     assert phase([".10", "110", "000"], seen, moves, words=lambda: State.WON) is expected
 
 
-@pytest.mark.parametrize(("redrawn", "expected"), [(True, Phase.WON), (False, None)])
-def test_a_cleared_board_is_won_once_its_mines_take_another_picture(redrawn, expected):
+@pytest.mark.parametrize(
+    ("redrawn", "by_bot", "expected"), [(True, True, Phase.WON), (False, True, None), (True, False, None)]
+)
+def test_a_board_that_the_bot_cleared_is_won_once_its_mines_take_another_picture(redrawn, by_bot, expected):
     rows = [".....", "23332", "00000"]
-    assert phase(rows, rows, Moves((3, 5)), has_redrawn=lambda _: redrawn) is expected
+    assert phase(rows, rows, Moves((3, 5), by_bot), has_redrawn=lambda _: redrawn) is expected
