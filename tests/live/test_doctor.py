@@ -1,4 +1,7 @@
 import json
+import os
+import signal
+import time
 import zipfile
 
 from tests.live.desk import finish, wait_for
@@ -34,7 +37,13 @@ def test_a_window_over_the_game_fails_it_and_stays_out_of_the_report(desk):
     assert any("Opening" in line for line in bot.stderr)
     start = desk.pointer()
     wait_for(lambda: desk.pointer() != start, "the first click")
+    # The game stands still meanwhile, or the bot could win before the window is there.
+    os.killpg(bot.pid, signal.SIGSTOP)
+    bot.send_signal(signal.SIGCONT)
+    time.sleep(0.5)
     bystander.show()
+    desk.window("^bystander$")
+    os.killpg(bot.pid, signal.SIGCONT)
     status, records, _ = finish(bot, 120)
     findings, pictures = reported(records)
     assert (status, findings["game"]["ok"]) == (1, False)
