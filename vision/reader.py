@@ -19,6 +19,7 @@ from vision.locate.sides import FAINTEST_DIVIDER
 from vision.panel import read_counter
 from vision.rules import is_possible
 from vision.skins import Skin, load_skins
+from vision.thresholds import FEW_HIDDEN
 from vision.with_panel import with_panel
 
 SURE_SHAPE, SECOND_BOARD = 0.75, 0.88
@@ -158,6 +159,10 @@ def read_grid(
         others = [other for other in skins if other is not skin] if reading.confirmed else []
         if _may_be_a_game(without := read_grid(picture, grid, others, sides)):
             return without
+    if skin and _unread(reading) > FEW_HIDDEN:
+        without = read_grid(picture, grid, [], sides)
+        if without.confirmed and _unread(without) <= 1:  # A pointer may hide one.
+            return without
     if not reading.confirmed and _may_be_a_game(reading) and not _shows_its_cells(picture, grid):
         return replace(reading, notes=(NO_GRID,))
     cells = without_edge_numbers(reading.board.cells, sides)
@@ -166,6 +171,10 @@ def read_grid(
     if reading.confirmed and (cells < UNKNOWN_NUMBER).any() and not is_possible(unsure):
         return replace(reading, notes=(BREAKS_THE_RULES,), confirmed=False)
     return reading
+
+
+def _unread(reading: Reading) -> int:
+    return int(np.count_nonzero(reading.board.cells == UNREADABLE))
 
 
 def _may_be_a_game(reading: Reading) -> bool:

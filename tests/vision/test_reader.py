@@ -311,6 +311,16 @@ def test_a_clone_of_a_known_game_may_have_another_open_tile():
     assert reader.read(clone).board.rows == reading.board.rows
 
 
+def test_a_clone_of_a_known_game_may_have_another_covered_tile():
+    picture = own("practice-won").picture
+    reading = find_cells(picture, load_skins())
+    for cell in np.argwhere(reading.board.cells == Cell.FLAG):
+        picture[reading.grid.cell_box(tuple(cell)).grown(-1).slices] = 200, 150, 90
+    assert Cell.UNREADABLE in BoardReader(reading.grid, load_skins()).read(picture).board.cells
+    rows = find_cells(picture, load_skins()).board.rows
+    assert rows == [row.replace("F", ".") for row in reading.board.rows]
+
+
 def test_a_fresh_board_whose_tiles_bear_a_ring_is_covered():
     tile = np.full((23, 23, 3), (120, 178, 100), np.uint8)
     tile[:3], tile[:, :3], tile[-3:], tile[:, -3:] = (
