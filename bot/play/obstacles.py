@@ -38,7 +38,8 @@ class Obstacles:
         is_due = CALM < view.odd_for < HIDDEN_LIMIT and (
             not pending.has_met_a_menu or pending.moves.idle_for > SILENCE
         )
-        if not ((pending.moves.trying_a_flag or pending.opened_by_flag) and in_the_way and is_due):
+        own_doing = pending.moves.trying_a_flag or pending.moves.may_have_selected or pending.opened_by_flag
+        if not (own_doing and in_the_way and is_due):
             return None
         if view.place.hides_behind_a_window and view.odd_for > LASTING and not pending.has_met_a_menu:
             # The menu hides every open cell. It starts at the pointer, and so spares a corner of that cell.

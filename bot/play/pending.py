@@ -76,6 +76,7 @@ class Pending:
             _Sent(click, gesture, self._turn, view.time, view.board.cells[cell], careful, waking)
         )
         self._tries[cell] += 1
+        moves.may_have_selected = gesture is Gesture.SHIFT_CLICK
         if click.kind is Kind.FLAG:
             moves.flagged[cell] = True
         else:

@@ -123,7 +123,8 @@ class Signs:
         """Whether something has come up over the board within the game's own window, and has stayed."""
         if self.place in (Place.DIALOG, Place.VEILED):
             return not self.moves.trying_a_flag and (self.still_for > CALM or self.odd_for > LASTING)
-        hides = (self.odd & ~self.mines).sum() > FEW_CELLS and not self.moves.trying_a_flag
+        own_doing = self.moves.trying_a_flag or self.moves.may_have_selected
+        hides = (self.odd & ~self.mines).sum() > FEW_CELLS and not own_doing
         return bool(hides and self.odd_for > LASTING + (self.moves.lag or 0))
 
     @cached_property
@@ -176,7 +177,8 @@ def _lost(signs: Signs) -> Verdict | None:
     if mines.any() and at_rest:
         if not moves.by_bot and signs.read_as is State.LOST:
             return Verdict(Phase.LOST, "A mine went off.")
-        if (signs.covered & signs.proofs.left).any():
+        # A cursor of the game's own can make the last safe cell that was clicked look covered.
+        if (signs.covered & signs.proofs.left & ~(moves.clicked & signs.proofs.safe)).any():
             if blind:
                 return lost_guess
             if (

@@ -38,6 +38,8 @@ class Moves:
         """A cell whose click got no answer in all the time that any game takes, until some click gets one."""
         self.trying_a_flag = False
         """Whether a gesture is under way that may bring up a menu in place of a flag."""
+        self.may_have_selected = False
+        """Whether the last click was made with Shift, which selects the text of the cells on a page."""
         self.wants_no_flags = False
         """Whether the game has no flags, or has stopped taking them now that the board is cleared."""
 

@@ -50,7 +50,7 @@ class OddCells:
         """The frame's cells, but for those whose look is explained and need not be read."""
         seen, belief = self._camera.frame.reading.board.cells.copy(), self._belief
         self.card &= ~belief.opened
-        if self.card.sum() > FEW_CELLS:  # Its edge may read otherwise in each frame.
+        if self.card.sum() >= FEW_CELLS:  # Its edge may read otherwise in each frame.
             self.card = (self.card | (beside(self.card) & (seen == UNREADABLE))) & ~numbers(seen).any()
         seen[self.card & (seen == UNREADABLE)] = COVERED
         last, self._last = self._last, self._camera.frame

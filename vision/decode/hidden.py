@@ -27,10 +27,11 @@ MOST_GAPS = 8
 def hidden_cells(cells: Cells, covered_over: Mask, groups: CellGroups) -> Mask:
     """`covered_over` are the cells that fit no meaning by their own look. The rest follows from them."""
     hidden = _filled_out(covered_over, groups)
-    # A letter can pass for a mark or a mine, but real ones do not lie only amid what is hidden.
+    # A letter can pass for a mark, a mine or a 0, but real ones do not lie only amid what is hidden.
     symbols = (cells > COVERED) & (cells < UNREADABLE)
     if hidden.any():
         hidden |= symbols & (2 * around(hidden) > around(np.ones_like(hidden)))
+        hidden |= (cells == 0) & ~groups.plain[groups.index] & (around(hidden) > 1)
     in_sight = np.where(hidden, UNREADABLE, cells).astype(np.int8)
     return hidden | _false_openings(in_sight, groups.plain[groups.index])
 

@@ -151,6 +151,8 @@ FINISHED = {
     "the page freezes while a lit cell looks like a mine": Scenario(
         ("lit_dark", "frozen"), BEGINNER, 8500050, pitch=24, origin=(30, 16), strike_at=5, look="blue"
     ),
+    "a card's edge reads otherwise in the second frame": draw(8600311, levels=[BEGINNER]),
+    "a letter on a card passes for a zero": draw(8600468, levels=[BEGINNER]),
     "a deaf game has wrong flags": Scenario(("wrong_marks", "deaf"), BEGINNER, 4000809),
     "a dialog hides an old guess": Scenario(
         ("dialog", "needs_flags"), Level(12, 10, 18), 1000222, pitch=24, cover=(-16, -21, 170, 130)

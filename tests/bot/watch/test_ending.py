@@ -38,3 +38,10 @@ def test_words_over_a_few_cells_are_read_once_the_last_flag_shows(last_mine, exp
 def test_a_board_that_the_bot_cleared_is_won_once_its_mines_take_another_picture(redrawn, by_bot, expected):
     rows = [".....", "23332", "00000"]
     assert phase(rows, rows, Moves((3, 5), by_bot), has_redrawn=lambda _: redrawn) is expected
+
+
+@pytest.mark.parametrize(("selected", "expected"), [(False, Phase.WON), (True, None)])
+def test_text_that_a_shift_click_has_selected_is_no_message_of_a_win(selected, expected):
+    moves = Moves((3, 5))
+    moves.may_have_selected = selected
+    assert phase([".....", "23332", "00000"], [".....", "#####", "00000"], moves, odd_for=2) is expected
