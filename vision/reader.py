@@ -159,7 +159,7 @@ def read_grid(
         others = [other for other in skins if other is not skin] if reading.confirmed else []
         if _may_be_a_game(without := read_grid(picture, grid, others, sides)):
             return without
-    if skin and _unread(reading) > FEW_HIDDEN:
+    if skin and reading.confirmed and _unread(reading) > FEW_HIDDEN:
         without = read_grid(picture, grid, [], sides)
         if without.confirmed and _unread(without) <= 1:  # A pointer may hide one.
             return without
