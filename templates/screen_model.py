@@ -1,4 +1,4 @@
-"""What the screen model takes and gives. Reading and training share this."""
+"""What the screen model and the panel model take and give. Reading and training share this."""
 
 from __future__ import annotations
 
@@ -26,6 +26,12 @@ SIZE = slice(5, 7)
 PHASE = slice(7, 11)
 """The cosine and sine of the place within the cell, across and then down. A line between cells is at 0."""
 MAPS = 11
+
+PANEL_MODEL = MODEL.with_name("panel.onnx")
+ICONS, COUNTERS, BUTTONS = PARTS = range(3)
+"""The panel model's maps of log-odds: the boxes of small pictures, of a panel's numbers, and of buttons."""
+INSET = 0.12
+"""Of its height, what such a box lacks on each side, so that neighbours stay apart."""
 
 
 def prepared(picture: NDArray[np.uint8]) -> NDArray[np.float32]:

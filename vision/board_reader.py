@@ -10,16 +10,16 @@ import numpy as np
 from solver.board import Board, Position, State
 from vision.cells.groups import CellGroups, Indices
 from vision.cells.images import CellImages
-from vision.cells.masks import UNKNOWN_NUMBER, UNREADABLE, Mask
+from vision.cells.masks import COVERED, UNKNOWN_NUMBER, UNREADABLE, Mask
 from vision.cells.outline import Floats
 from vision.decode.decoding import decode
+from vision.evidence.context import context_scores
 from vision.evidence.examples import with_examples
 from vision.evidence.glyphs import Glyphs, weigh_glyphs
 from vision.evidence.palette import Palette, palette_of
 from vision.evidence.scores import Scores, mean_by_group, no_scores
 from vision.evidence.skin import skin_scores
 from vision.evidence.skin_choice import choose_skin
-from vision.evidence.surroundings import strange_blanks, surroundings_scores
 from vision.grid import Grid, Picture
 from vision.panel import Counter, has_red_panel
 from vision.skins import Habits, Look, Skin, Theme
@@ -93,8 +93,8 @@ class BoardReader:
             return Reading(self.grid, board, State.PLAYING, self.skin, notes, hidden=hidden, confirmed=False)
         shown = self._take(frame)
         if self._last is None or self._last[0] != shown.tobytes():
-            groups, scores = self._weigh(frame, shown)
-            decoded = decode(groups, scores, has_skin=self.skin is not None)
+            groups, scores, hidden = self._weigh(frame, shown)
+            decoded = decode(groups, scores, hidden, has_skin=self.skin is not None)
             state = State.WON if self._is_flooded(groups, decoded.cells) else decoded.state
             doubt = None if state is not decoded.state else decoded.doubt
             reading = Reading(
@@ -114,10 +114,10 @@ class BoardReader:
         return self._last[1]
 
     def evidence(self, frame: Picture) -> tuple[CellGroups, Scores]:
-        """The frame's groups of like cells, and the sum of all that speaks for each meaning of each."""
-        return self._weigh(frame, self._take(frame))
+        """The frame's groups of like cells, and all that speaks for each meaning of each."""
+        return self._weigh(frame, self._take(frame))[:2]
 
-    def _weigh(self, frame: Picture, shown: Indices) -> tuple[CellGroups, Scores]:
+    def _weigh(self, frame: Picture, shown: Indices) -> tuple[CellGroups, Scores, Mask]:
         known = self._glyphs
         groups, scores = known.grouped(shown, self.open_sides)
         if self._skins is not None:
@@ -128,12 +128,15 @@ class BoardReader:
                 more = skin_scores(known.features[new], known.plain[new], self._palette, self._learns)
                 self._by_skin = np.concatenate([self._by_skin, more])
             scores += mean_by_group(self._by_skin, shown, groups)
+        in_context, hidden = context_scores(groups, scores)
         if self._learns:
-            scores += surroundings_scores(groups, scores)
-        else:
-            scores[strange_blanks(groups, scores), 0] = 0
-        scores[:, UNREADABLE] = np.maximum(scores[:, UNREADABLE], UNREADABLE_SCORE)
-        return groups, scores
+            scores = in_context
+            groups = replace(groups, plain=groups.plain | (scores.argmax(axis=1) == COVERED))
+        else:  # A clone may copy a game's covered tile exactly, and draw its open one otherwise.
+            strange = groups.plain & (scores[:, :UNREADABLE].max(axis=1) < UNREADABLE_SCORE)
+            scores[strange, 0] = in_context[strange, 0]
+        scores[:, UNREADABLE] = UNREADABLE_SCORE
+        return groups, scores, hidden
 
     def remember(self, frame: Picture, cells: Mask, meaning: int) -> None:
         """Keeps these cells' pixels as examples of a meaning. A built-in skin stays as it is."""
@@ -185,8 +188,7 @@ class BoardReader:
 
     def _choose_skin(self, frame: Picture, groups: CellGroups, scores: Scores) -> None:
         self._red_panel = has_red_panel(frame, self.grid)
-        likeliest = scores.argmax(axis=1).astype(np.int8)
-        if match := choose_skin(groups, likeliest, self._red_panel, self._skins or ()):
+        if match := choose_skin(groups, scores, self._red_panel, self._skins or ()):
             self.skin, self._palette = match.skin, match.palette
         self._skins = None
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from solver.board import State
@@ -13,17 +12,18 @@ from vision.board_reader import BoardReader, Reading
 from vision.cells.masks import COVERED, EDGES, MINE, UNKNOWN_NUMBER, UNREADABLE, without_edge_numbers
 from vision.decode.decoding import BREAKS_THE_RULES, MAY_BE_ANYTHING
 from vision.errors import NoBoard
-from vision.grid import Grid, Picture
+from vision.grid import Box, Grid, Picture
 from vision.locate import Found, Sighting, glances, look_closely, match_tiles, open_sides
-from vision.locate.sides import FAINTEST_DIVIDER
 from vision.panel import read_counter
-from vision.rules import is_possible
+from vision.rules import cost_of, is_possible
 from vision.skins import Skin, load_skins
-from vision.thresholds import FEW_HIDDEN
+from vision.thresholds import FEWEST_NUMBERS
 from vision.with_panel import with_panel
 
 SURE_SHAPE, SECOND_BOARD = 0.75, 0.88
 """The least chance of a sighting that is named as hexagons or triangles, and of one beside a board."""
+NO_CELL = 7
+"""In nats, the cost of taking in a line of which nothing can be read. A line of cells gains 1."""
 NO_GRID = "There is no grid of cells in the picture."
 SHOW_ALL = "Bring all of it into view: in a browser, zoom out with Ctrl and the minus key."
 
@@ -66,19 +66,23 @@ def find_cells(picture: Picture, skins: Sequence[Skin]) -> Reading:
     for sightings in glances(picture):
         likeliest = max([likeliest, *((each.chance, each.shape) for each in sightings)])
         for sighting in sightings:
-            empty = [reading for reading in others if _may_be_a_game(reading)]
+            empty = [reading for reading in others if _is_empty(reading)]
             if _is_worth_a_look(sighting, boards, empty) and (grids := look_closely(picture, sighting)):
                 if any(grids[0].grid.lies_on(each.grid) for each in boards + others):
                     continue
-                reading = _read_likeliest(picture, grids, skins)
-                (boards if reading.confirmed else others).append(reading)
+                found = _likeliest(picture, grids)
+                reading = read_grid(
+                    picture, found.grid, skins, open_sides(picture, found.grid, found.chances)
+                )
+                is_board = reading.confirmed and not any(_is_clearer(each, reading) for each in others)
+                (boards if is_board else others).append(reading)
         if boards:
             return _largest(boards)
     if (shape := likeliest[1]) != "squares":
         raise NoBoard(f"This is a board of {shape}. Only boards of square cells can be read.")
-    if empty := [reading for reading in others if _may_be_a_game(reading)]:
+    if empty := [reading for reading in others if _is_empty(reading)]:
         return max(empty, key=_merit)
-    raise NoBoard(others[0].notes[0] if others else NO_GRID)
+    raise NoBoard(next((each.notes[0] for each in others if each.notes), NO_GRID))
 
 
 def _by_templates(picture: Picture, skins: Sequence[Skin]) -> Reading | None:
@@ -86,7 +90,7 @@ def _by_templates(picture: Picture, skins: Sequence[Skin]) -> Reading | None:
     if not (match := match_tiles(picture, skins)):
         return None
     grid, fitting = match
-    if open_sides(picture, grid, dict.fromkeys(EDGES, 0)):
+    if open_sides(picture, grid, dict.fromkeys(EDGES, 0.5)):
         return None
     reading = read_grid(picture, grid, fitting + [skin for skin in skins if skin.learned], quick=True)
     plain = reading.confirmed and reading.skin and (reading.board.cells < MINE).all()
@@ -102,6 +106,14 @@ def _is_worth_a_look(sighting: Sighting, boards: list[Reading], empty: list[Read
     return not any(2 * box.within(each.grid.box).area > box.area for each in boards) and not any(
         box.within(each.grid.box).area > 0.85 * box.area and not each.open_sides for each in empty
     )
+
+
+def _is_clearer(refused: Reading, reading: Reading) -> bool:
+    """Whether a grid in the same place showed its digits better. This one is then a misfit on those cells."""
+    cells, overlap = refused.board.cells, refused.grid.box.within(reading.grid.box).area
+    has_digits = np.count_nonzero((cells > 0) & (cells < UNKNOWN_NUMBER)) >= FEWEST_NUMBERS
+    fewer = (cells == UNREADABLE).mean() < (reading.board.cells == UNREADABLE).mean() - 0.05
+    return bool(overlap and has_digits and fewer)
 
 
 def _merit(empty: Reading) -> float:
@@ -123,25 +135,23 @@ def _largest(boards: list[Reading]) -> Reading:
     return best
 
 
-def _read_likeliest(picture: Picture, grids: list[Found], skins: Sequence[Skin]) -> Reading:
-    """The first of the grids that is a whole game with its sides in clear view, or else the next best."""
-    readings: list[Reading] = []
-    for found in grids:
-        # What lies beyond an open side may be one more line of cells, but less of the board is no help.
-        if any(
-            each.open_sides and each.grid.box.within(found.grid.box) != each.grid.box
-            for each in filter(_may_be_a_game, readings)
-        ):
-            continue
-        reading = read_grid(picture, found.grid, skins, open_sides(picture, found.grid, found.chances))
-        unread = reading.board.cells == UNREADABLE
-        in_view = not reading.open_sides and max(unread[edge].mean() for edge in EDGES.values()) < 0.25
-        if in_view and _may_be_a_game(reading):
-            return reading
-        readings.append(reading)
-        if unread.mean() > 1 / 3:  # a line more or less cannot mend this
-            break
-    return next(filter(_may_be_a_game, readings), readings[0])
+def _likeliest(picture: Picture, grids: list[Found]) -> Found:
+    """Where the screen model is in doubt about the outer lines, what the cells show and the rules decide."""
+    if len(grids) == 1:
+        return grids[0]
+    columns = sorted({edge for each in grids for edge in each.grid.col_edges})
+    rows = sorted({edge for each in grids for edge in each.grid.row_edges})
+    cells = BoardReader(Grid(tuple(columns), tuple(rows))).read(picture).board.cells
+
+    def odds(found: Found) -> float:
+        top, left = rows.index(found.grid.row_edges[0]), columns.index(found.grid.col_edges[0])
+        part = cells[Box(left, top, *found.grid.shape[::-1]).slices]
+        lines = (
+            np.count_nonzero(part != UNREADABLE) - NO_CELL * np.count_nonzero(part == UNREADABLE)
+        ) / cells.size**0.5
+        return found.odds + lines - cost_of(part, part == 0, frozenset())
+
+    return max(grids, key=odds)
 
 
 def read_grid(
@@ -153,18 +163,8 @@ def read_grid(
 ) -> Reading:
     """Reads a grid whose place is known, and holds it against the rules."""
     reading = BoardReader(grid, skins, sides, quick).read(picture)
-    skin = reading.skin
-    # A skin must never make a reading worse: a look-alike may share only some of its tiles.
-    if skin and (not reading.confirmed or _lacks_its_counter(picture, reading, skin)):
-        others = [other for other in skins if other is not skin] if reading.confirmed else []
-        if _may_be_a_game(without := read_grid(picture, grid, others, sides)):
-            return without
-    if skin and reading.confirmed and _unread(reading) > FEW_HIDDEN:
-        without = read_grid(picture, grid, [], sides)
-        if without.confirmed and _unread(without) <= 1:  # A pointer may hide one.
-            return without
-    if not reading.confirmed and _may_be_a_game(reading) and not _shows_its_cells(picture, grid):
-        return replace(reading, notes=(NO_GRID,))
+    if _lacks_its_counter(picture, reading):
+        return replace(reading, skin=None, notes=(MAY_BE_ANYTHING,), confirmed=False)
     cells = without_edge_numbers(reading.board.cells, sides)
     # A crossed-out flag can pass for a mine, which matters little once the game is over.
     unsure = np.where(cells >= MINE, UNREADABLE, cells).astype(np.int8)
@@ -173,25 +173,14 @@ def read_grid(
     return reading
 
 
-def _unread(reading: Reading) -> int:
-    return int(np.count_nonzero(reading.board.cells == UNREADABLE))
+def _is_empty(reading: Reading) -> bool:
+    return reading.notes[:1] == (MAY_BE_ANYTHING,)
 
 
-def _may_be_a_game(reading: Reading) -> bool:
-    return reading.confirmed or reading.notes[0] == MAY_BE_ANYTHING
-
-
-def _shows_its_cells(picture: Picture, grid: Grid) -> bool:
-    """Whether most cells have an edge. The model can imagine an empty grid in a smooth wallpaper."""
-    steps = cv2.morphologyEx(picture[grid.box.slices], cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    edges = (steps.max(axis=2) >= FAINTEST_DIVIDER).astype(np.float32)
-    return bool(np.median(cv2.resize(edges, grid.shape[::-1], interpolation=cv2.INTER_AREA)) > 1 / grid.pitch)
-
-
-def _lacks_its_counter(picture: Picture, reading: Reading, skin: Skin) -> bool:
+def _lacks_its_counter(picture: Picture, reading: Reading) -> bool:
     """Flat grey tiles could be any table's, so they alone do not show that an untouched grid is this game."""
+    if not (skin := reading.skin) or skin.learned or reading.state is not State.FRESH:
+        return False
     covered = [tile for theme in skin.look.themes for tile in theme.tiles if tile.meaning == COVERED]
-    flat = not skin.learned and all(abs(tile.bevel) < 10 and np.ptp(tile.face[0]) < 20 for tile in covered)
-    return (
-        flat and reading.state is State.FRESH and not read_counter(picture, reading.grid, skin.look.counter)
-    )
+    flat = all(abs(tile.bevel) < 10 and np.ptp(tile.face[0]) < 20 for tile in covered)
+    return flat and not read_counter(picture, reading.grid, skin.look.counter)

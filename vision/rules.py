@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import cv2
 import numpy as np
 
 from solver.board import Board
@@ -11,6 +12,7 @@ from vision.cells.masks import (
     FLAG,
     MINE,
     UNKNOWN_NUMBER,
+    UNREADABLE,
     Cells,
     Mask,
     around,
@@ -20,12 +22,13 @@ from vision.cells.masks import (
 from vision.thresholds import (
     BLANK_BESIDE_COVERED,
     BROKEN_NUMBER,
-    FEWEST_NUMBERS,
     LONE_CROSS,
     MINE_LEFT_HIDDEN,
     ODD_FLAG,
 )
 
+MOST_GAPS = 8
+"""In the ring of numbers round an opening. A wrong flag that was taken off again leaves up to four."""
 ROUNDS = 2
 """Of deduction. More would find more conflicts, but spread the blame for each further from its cause."""
 
@@ -46,10 +49,26 @@ def deduce(cells: Cells) -> tuple[Mask, Mask, Mask]:
     return mines, safe, broken
 
 
-def fits_numbers(mines: Mask, cells: Cells) -> bool:
-    """Whether these mines give nearly every number its value, as those that a lost game shows do."""
-    numbers = (cells > 0) & (cells < UNKNOWN_NUMBER)
-    return bool(numbers.sum() >= FEWEST_NUMBERS and (around(mines) == cells)[numbers].mean() > 0.8)
+def in_conflict(cells: Cells, open_sides: frozenset[str]) -> tuple[Mask, Mask]:
+    """The blanks and mines beside numbers that cannot hold, and the numbers that cannot even without them."""
+    cells = without_edge_numbers(cells, open_sides)
+    if not (broken := deduce(cells)[2]).any():
+        return broken, broken
+    suspects = (around(broken) > 0) & ((cells == 0) | (cells == MINE))
+    broken = deduce(np.where(suspects, np.int8(UNREADABLE), cells))[2]
+    # So many suspects cannot be blamed on something that lies over them.
+    return suspects, broken | (suspects & (suspects.mean() > 0.1))
+
+
+def false_openings(cells: Cells, plain: Mask) -> Mask:
+    """A real opening is bordered by numbers. Blanks that border covered cells are pressed, or a window."""
+    blanks = (cells == 0) & plain
+    count, patches = cv2.connectedComponents(blanks.view(np.uint8), connectivity=4)
+    others, numbers = (
+        np.bincount(patches.ravel(), around(kind, diagonals=False).ravel(), count)
+        for kind in (cells == COVERED, (cells <= UNKNOWN_NUMBER) & ~blanks)
+    )
+    return blanks & ((others > np.minimum(2 * numbers, MOST_GAPS)) | (numbers == 0))[patches]
 
 
 def cost_of(cells: Cells, plain: Mask, open_sides: frozenset[str]) -> float:

@@ -16,10 +16,6 @@ SHADOW = 40
 """Grey levels that a change of lighting by a factor of e counts as, so that a quarter is one such step."""
 SEAMLESS = 3
 """Grey levels. A cell that varies less, edges included, shows no line to part it from its neighbour."""
-CROWDED = 2.3
-"""Of its four neighbours, the mean number like it above which a picture is no mark. Mines seldom reach 2."""
-BLEMISH = 22
-"""Grey levels by which a bare cell may be more uneven than twice its fellows. JPEG's ringing stays below."""
 
 # Evidence
 
@@ -29,10 +25,6 @@ UNREADABLE_SCORE = -5.0
 """What a meaning must beat. A tile reaches it 3.2 tolerances from the skin's."""
 UNKNOWN_TILE = 2.0
 """The distance granted to a kind of tile of which there is no example: worse than a match, but readable."""
-BY_PLACE = 3.0
-"""What its place on the board adds to a meaning or takes from it: much, but less than a clear glyph."""
-NEEDED_SHARE = 0.13
-"""Of the numbers round a patch that must need it. One flag taken off again must not shut a whole opening."""
 FAIR_OUTLINE = 0.9
 """The likeness to a template at which an outline speaks neither for a symbol nor against it."""
 SAME_INK, OTHER_INK = 0.17, 0.4

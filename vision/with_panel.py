@@ -7,10 +7,13 @@ from dataclasses import replace
 import numpy as np
 
 from solver.board import Source, State, positions
-from vision.board_reader import BoardReader, Reading
+from vision.board_reader import Reading
+from vision.cells.cut import cut_cells
 from vision.cells.masks import FLAG, MINE, UNREADABLE, Mask
 from vision.decode.ending import state_of
+from vision.evidence.glyphs import weigh_glyphs
 from vision.grid import Box, Picture
+from vision.levels import usual_total
 from vision.panel import Counter, Panel, read_counter, total_from
 from vision.panel.counter import lit_counters
 from vision.panel.numbers import Number
@@ -99,9 +102,9 @@ def _total(picture: Picture, reading: Reading, counter: Counter | None, panel: P
         found = choose_total(fractions, False, board, allows)
     if not found or not found.mines or not found.counter:
         return Total(counter)
-    # A cell under the pointer may hide a flag, unless the skin's own level has just this many mines.
+    # A cell under the pointer may hide a flag, unless a board of this size usually has just this many mines.
     unseen = np.count_nonzero((board.cells == UNREADABLE) & ~deduce(board.cells)[1])
-    level = levels.get((board.width, board.height), 0)
+    level = levels.get((board.width, board.height)) or usual_total(board.cells.shape) or 0
     if found.counter.total is None and unseen and reading.state is not State.FRESH and found.mines != level:
         return Total(
             found.counter, level if 0 < level - found.mines <= unseen else found.mines, Source.ASSUMED
@@ -116,9 +119,5 @@ def _unflagged(picture: Picture, reading: Reading) -> int:
         return int(np.count_nonzero(unread))
     if not 0 < np.count_nonzero(unread) <= FEW_HIDDEN:
         return 0
-    groups, scores = BoardReader(reading.grid).evidence(picture)
-    return int(
-        np.count_nonzero(
-            unread & (deduce(reading.board.cells)[1] | (scores[groups.index, FLAG] < UNREADABLE_SCORE))
-        )
-    )
+    flag_scores = weigh_glyphs(cut_cells(picture, reading.grid, positions(unread))).scores[:, FLAG]
+    return int(np.count_nonzero(deduce(reading.board.cells)[1][unread] | (flag_scores < UNREADABLE_SCORE)))

@@ -1,4 +1,4 @@
-"""Trains one of the two models on drawings: python -m templates.training screen|cells
+"""Trains one of the models on drawings: python -m templates.training screen|panel|cells|board
 
 It needs the `train` extra, and the free fonts that docs/vision.md lists.
 """
@@ -11,13 +11,16 @@ from pathlib import Path
 import cv2
 import torch
 
-from templates.training import cell_network, screen_network
+from templates.training import board_network, cell_network, panel_network, screen_network
 from templates.training.glyphs import GlyphPainter
+from templates.training.weights import Run
+
+TRAINERS = {"screen": screen_network, "panel": panel_network, "cells": cell_network, "board": board_network}
 
 parser = argparse.ArgumentParser(
     prog="python -m templates.training", description="Trains a model on drawings."
 )
-parser.add_argument("model", choices=("screen", "cells"))
+parser.add_argument("model", choices=TRAINERS)
 parser.add_argument("--fonts", type=Path, default=Path("/usr/share/fonts"))
 parser.add_argument("--steps", type=int, help="by default, enough to train from nothing")
 parser.add_argument("--resume", action="store_true", help="go on from the present model, at a lower rate")
@@ -27,7 +30,6 @@ parser.add_argument("--bfloat16", action="store_true", help="quicker on a proces
 args = parser.parse_args()
 cv2.setNumThreads(1)
 torch.manual_seed(args.seed)
-trainer = cell_network if args.model == "cells" else screen_network
-trainer.train(
-    GlyphPainter(args.fonts), args.steps or trainer.STEPS, args.resume, args.seed, args.out, args.bfloat16
-)
+trainer = TRAINERS[args.model]
+run = Run(args.steps or trainer.STEPS, args.resume, args.seed, args.out, args.bfloat16)
+trainer.train(GlyphPainter(args.fonts), run)

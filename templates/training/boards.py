@@ -1,4 +1,4 @@
-"""Random boards: a position, and its picture in tiles."""
+"""The picture of a position, in random tiles."""
 
 from __future__ import annotations
 
@@ -8,62 +8,64 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from templates.training.glyphs import GlyphPainter, Sprite, written
+from templates.training import clutter
+from templates.training.glyphs import ICONS, GlyphPainter, Sprite, written
 from templates.training.pen import Image, Pen, Rect, between, ink_on, shade_of
+from templates.training.positions import COVERED, CROSSED, FLAG, HIT, MINE, QUESTION, has_lone_zeros
 from templates.training.tiles import SIDE, Canvas, any_colour, draw_tile, noise
 
-COVERED, FLAG, MINE = 9, 10, 11
-"""What a cell shows, after the numbers from 0 to 8."""
+FLAGS = {"flag": 76, "picture": 6, "mine": 1, "crossed": 3, "M": 1, "FLAG": 2, "question": 2, "": 6}
+MINES = {"mine": 80, "picture": 6, "crossed": 5, "B": 2, "BOMB": 1, "": 6}
+"""How often a game draws each so: a kind of glyph, a word, or nothing but a colour."""
 
 
-def random_position(dice: Random, rows: int, columns: int) -> NDArray[np.intp]:
-    """Fresh, begun, nearly done, won or lost."""
-    random = np.random.default_rng(dice.getrandbits(32))
-    mines = random.random((rows, columns)) < dice.uniform(0.07, 0.23)
-    numbers = cv2.boxFilter(mines.view(np.uint8), -1, (3, 3), normalize=False, borderType=cv2.BORDER_CONSTANT)
-    field = cv2.resize(noise(dice, dice.randint(2, 4))[..., 0], (columns, rows))
-    reached = field < np.quantile(field, dice.choice((0, 0, 0.04, 0.15, 0.3, 0.5, 0.7, 0.9, 1)))
-    openings = cv2.connectedComponents((numbers == 0).view(np.uint8))[1]
-    blanks = np.isin(openings, openings[reached]) & (numbers == 0)
-    opened = (reached | (cv2.dilate(blanks.view(np.uint8), np.ones((3, 3), np.uint8)) > 0)) & ~mines
-    cells = np.where(opened, numbers, COVERED).astype(np.intp)
-    if reached.any() and dice.random() < 0.2:
-        cells[mines] = MINE
-    cells[mines & reached & (random.random(mines.shape) < dice.choice((0, 0.5, 1, 1)))] = FLAG
-    return cells
-
-
-def draw_board(
-    dice: Random,
-    glyphs: GlyphPainter,
-    cells: NDArray[np.intp],
-    size: tuple[int, int],
-    ground: Canvas,
-) -> Image:
-    """`size` is a cell's width and height, and `ground` the colour round the board."""
-    chequered = dice.random() < 0.15
-    tiles, marks = _tiles(dice, size, ground, chequered, bool((cells < COVERED).any())), _marks(dice, glyphs)
-    height, ink = dice.uniform(0.22, 0.8), ink_on(dice, tiles[0][size[1] // 2, size[0] // 2].astype("f"))
+def draw_board(pen: Pen, board: Rect, cells: NDArray[np.intp], ground: Canvas, digits: bool = True) -> None:
+    """`ground` is the colour round the board. Without `digits`, each number is some picture."""
+    dice, size = pen.dice, (round(board.width / cells.shape[1]), round(board.height / len(cells)))
+    chequered, marks = dice.random() < 0.15, _marks(dice, pen.glyphs, digits, cells)
+    tiles = _tiles(dice, size, ground, chequered, bool((cells < COVERED).any()))
+    for shown in {FLAG, MINE, HIT} - set(marks):  # Its colour alone tells it.
+        tiles[shown] = tiles[shown] // 4 + (0.75 * _alarming(dice, tiles[COVERED])).astype(np.uint8)
+    height, ink = dice.uniform(0.25, 0.8), ink_on(dice, tiles[0][size[1] // 2, size[0] // 2].astype("f"))
     one_ink, aside = dice.random() < 0.3, dice.random() < 0.08
     for shown in np.unique(cells).tolist():
-        if (mark := marks.get(shown)) is not None:
-            pen = Pen(tiles[shown], dice, glyphs)
+        tile = Pen(tiles[shown], dice, pen.glyphs)
+        for mark in marks.get(shown, ()):
             small = 0.3 if mark.shape[0] < 20 else 1  # a dot or a dash
-            room = pen.bounds.grown(-size[0] * (0.5 - 0.44 * small), -size[1] * (1 - height * small) / 2)
+            room = tile.bounds.grown(-size[0] * (0.5 - 0.44 * small), -size[1] * (1 - height * small) / 2)
             if aside:  # text that nobody has centred
                 room = room._replace(right=0.55 * size[0])
-            pen.stamp(mark, room, ink if one_ink and shown < COVERED else None)
-    board = tiles[cells]
+            tile.stamp(mark, room, ink if one_ink and shown < COVERED else None)
+    laid = tiles[cells]
     if chequered:
         dark = np.indices(cells.shape).sum(axis=0) % 2 == 0
-        board[dark] = (tiles * dice.uniform(0.88, 0.975)).astype(np.uint8)[cells[dark]]
-    if dice.random() < 0.15:  # a lit cell
-        board[dice.randrange(len(cells)), dice.randrange(cells.shape[1])] //= 2
-    image = np.ascontiguousarray(board.swapaxes(1, 2).reshape(len(cells) * size[1], -1, 3))
-    if dice.random() < 0.15:  # light that changes across the board
+        laid[dark] = (tiles * dice.uniform(0.88, 0.975)).astype(np.uint8)[cells[dark]]
+    if dice.random() < 0.3:  # the cell under the pointer, or a cursor
+        lit = laid[dice.randrange(len(cells)), dice.randrange(cells.shape[1])]
+        lit += ((any_colour(dice) - lit) * between(dice, 0.1, 0.85)).astype(np.int16).astype(np.uint8)
+    image = np.ascontiguousarray(laid.swapaxes(1, 2).reshape(len(cells) * size[1], -1, 3))
+    if dice.random() < 0.2:  # light that changes across the board
         light = 1 + noise(dice, dice.randint(2, 5), 3)[::4, ::4] * 0.04 + noise(dice, 2)[::4, ::4] * 0.15
         image = np.asarray(cv2.multiply(image, cv2.resize(light, image.shape[1::-1]), dtype=cv2.CV_8U), "B")
-    return image
+    if dice.random() < 0.08:  # Covered tiles throw a shadow on the open ones.
+        raised = (cells >= COVERED).repeat(size[1], 0).repeat(size[0], 1).astype(np.float32)
+        shadow = cv2.blur(raised, (size[0] // 2 + 1,) * 2, anchor=(size[0] // dice.choice((2, 4)),) * 2)
+        image = (image * (1 - dice.uniform(0.2, 0.7) * shadow * (1 - raised))[..., None]).astype(np.uint8)
+    if dice.random() < 0.1:  # The frame throws a shadow on the first lines.
+        for lines in (image, image.swapaxes(0, 1))[: dice.randint(1, 2)]:
+            part = lines[: round(size[1] * between(dice, 0.2, 1.5))]
+            part[:] = part * np.linspace(dice.uniform(0.5, 0.9), 1, len(part))[:, None, None]
+    if dice.random() < 0.04:  # The tiles let a photograph show through.
+        clutter.wallpaper(pen, board.grown(3 * size[1]), size[1])
+        pen.paste(board.left, board.top, image, np.full(image.shape[:2], dice.randint(130, 230), np.uint8))
+    else:
+        pen.paste(board.left, board.top, image)
+
+
+def _alarming(dice: Random, tile: Image) -> Canvas:
+    """Red as a rule, and never the tile's own colour."""
+    face, red = tile.mean(axis=(0, 1)), np.array((240, dice.uniform(0, 150), 20), np.float32)
+    return red if np.abs(red - face).max() > 80 and dice.random() < 0.6 else ink_on(dice, face)
 
 
 def _flat(colour: Canvas) -> Canvas:
@@ -97,11 +99,10 @@ def _tiles(dice: Random, size: tuple[int, int], ground: Canvas, chequered: bool,
             (ground, any_colour(dice), shade_of(dice, face, 4, 40), shade_of(dice, face, 4, 12))
         )
         covered, opened = (_lined(Random(style), colour, line) for colour in (face, open_face))
-    if dice.random() < 0.05:  # buttons in rows that lie far apart
-        gap = dice.randint(4, 24)
-        covered, opened = (
-            np.vstack([_flat(ground)[:gap], tile, _flat(ground)[:gap]]) for tile in (covered, opened)
-        )
+    if dice.random() < 0.07:  # buttons that lie far apart
+        down, across = dice.randint(4, 24), dice.choice((0, 0, round(32 * max(size[0] / size[1] - 1, 0.3))))
+        gaps = (down, down), (across, across), (0, 0)
+        covered, opened = (np.pad(tile - ground, gaps) + ground for tile in (covered, opened))
     if dice.random() < 0.15:  # no lines between open cells
         opened = _flat(dice.choice((open_face, ground)))
     if begun and dice.random() < 0.07:  # none between covered ones, which then need a colour of their own
@@ -113,28 +114,52 @@ def _tiles(dice: Random, size: tuple[int, int], ground: Canvas, chequered: bool,
     looks = np.array(
         [cv2.resize(look, size, interpolation=cv2.INTER_AREA) for look in (opened, covered)], "f"
     )
-    tiles = looks[[0] * 9 + [1, 1, dice.choice((0, 0, 1))]]
+    tiles = looks[[0] * 9 + [1, 1, 1] + [dice.choice((0, 0, 1))] * 3]
     if dice.random() < 0.15:  # a colour for each number
         tiles[1:9] += (
             np.array([any_colour(dice) - open_face for _ in range(8)])[:, None, None] * dice.random()
         )
     elif dice.random() < 0.08:  # only the blanks lose their tile
         tiles[1:9] = tiles[COVERED]
-    for shown in (FLAG, MINE):
-        tiles[shown] += (any_colour(dice) - face) * dice.choice((0, 0, 0, 0.7))
+    elif dice.random() < 0.06:  # the numbers have a tile of their own
+        tiles[1:9] += any_colour(dice) - open_face
+    for shown in (FLAG, MINE, HIT):
+        tiles[shown] += (any_colour(dice) - face) * dice.choice((0, 0, 0.7 * (shown == HIT), 0.7))
     return np.clip(tiles, 0, 255).astype(np.uint8)
 
 
-def _marks(dice: Random, glyphs: GlyphPainter) -> dict[int, Sprite]:
+def _marks(
+    dice: Random, glyphs: GlyphPainter, digits: bool, cells: NDArray[np.intp]
+) -> dict[int, list[Sprite]]:
+    """The glyphs that lie on each kind of cell."""
     font, way = glyphs.text_font(dice), dice.random()
-    marks = {number: written(font, str(number)) for number in range(int(way > 0.1), 9)}
-    if way > 0.85:
-        marks = {
-            number: glyphs.draw(dice, str(number) if way < 0.97 else "picture") for number in range(1, 9)
-        }
-    if dice.random() < 0.06:
-        marks[COVERED] = glyphs.draw(dice, dice.choice(("picture", "question", "mine")))
-    return marks | {FLAG: glyphs.draw(dice, "flag"), MINE: glyphs.draw(dice, "mine")}
+    marks = {number: [written(font, str(number))] for number in range(9)}
+    if way > 0.85 or not digits:
+        marks = {number: [glyphs.draw(dice, str(number) if digits else "picture")] for number in range(9)}
+    if not digits or not (has_lone_zeros(cells) or dice.random() < 0.08):
+        del marks[0]
+    is_late = (
+        cells == COVERED
+    ).mean() < 0.3  # A symbol on the last covered cells would pass for their mines.
+    if dice.random() < 0.08:
+        kind = dice.choice(("picture", "picture", "question", "mine", "0", "crossed"))
+        marks[COVERED] = [glyphs.draw(dice, "picture" if is_late or (kind == "0" and 0 in marks) else kind)]
+    for shown, kinds in ((FLAG, FLAGS), (MINE, MINES)):
+        kind = dice.choices(list(kinds), list(kinds.values()))[0]
+        # A bare colour would pass for the covered one if there is no other, and on one cell for a cursor.
+        is_clear = (cells == COVERED).any() and np.count_nonzero(cells == shown) > 1
+        if kind := kind or next(iter(kinds)) * (not is_clear):
+            marks[shown] = [glyphs.draw(dice, kind) if kind in ICONS else written(font, kind)]
+    if MINE in marks:
+        marks[HIT] = dice.choice((marks[MINE], marks[MINE], [glyphs.draw(dice, "mine")]))
+    doubt = [glyphs.draw(dice, "question")]
+    if FLAG in marks and marks[FLAG][0].ndim == 2 and dice.random() < 0.3:  # the flag, in another ink
+        doubt = marks[FLAG]
+    under = marks.get(dice.choice((FLAG, MINE, -1)), [])
+    return marks | {
+        QUESTION: doubt,
+        CROSSED: [*under, glyphs.draw(dice, "crossed")],
+    }
 
 
 def draw_tiling(pen: Pen, rect: Rect, pitch: float, corners: int) -> None:

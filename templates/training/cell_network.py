@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -47,29 +46,27 @@ def build() -> nn.Sequential:
     return nn.Sequential(*layers, nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(before, len(CLASSES)))
 
 
-def train(
-    glyphs: GlyphPainter, steps: int, resume: bool, seed: int, out: Path | None, bfloat16: bool
-) -> None:
+def train(glyphs: GlyphPainter, run: weights.Run) -> None:
     """Writes the model every 1,000 steps."""
-    dice, network = Random(seed), build().to(memory_format=torch.channels_last)
+    dice, network = Random(run.seed), build().to(memory_format=torch.channels_last)
     held_out, answers = _batch(dice, _draw(dice, glyphs, 2000))
     cells, drawn = np.resize(_draw(dice, glyphs, 4000), KEPT), 4000
-    if resume:
+    if run.resume:
         weights.restore(network, MODEL, held_out)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
-    for step in range(1, steps + 1):
-        rate = (RESUMED_RATE if resume else RATE) * min(step / 200, 1, 1.3 * (1 - step / steps))
+    for step in range(1, run.steps + 1):
+        rate = (RESUMED_RATE if run.resume else RATE) * run.pace(step)
         optimiser.param_groups[0]["lr"] = rate
         cells[(drawn + np.arange(FRESH)) % KEPT] = _draw(dice, glyphs, FRESH)
         drawn += FRESH
         planes, classes = _batch(dice, cells[dice.sample(range(min(drawn, KEPT)), BATCH)])
         optimiser.zero_grad()
-        with torch.autocast("cpu", torch.bfloat16, bfloat16):
+        with torch.autocast("cpu", torch.bfloat16, run.bfloat16):
             loss = nn.functional.cross_entropy(network.train()(planes), classes)
         loss.backward()
         optimiser.step()
-        if step % 1000 == 0 or step == steps:
+        if step % 1000 == 0 or step == run.steps:
             with torch.no_grad():
                 right = (network.eval()(held_out).argmax(dim=1) == answers).float().mean()
             print(f"Step {step}: {right:.2%} of held-out cells", flush=True)
-            weights.export(network, out or MODEL, "cells", held_out[:1], [0])
+            weights.export(network, run.out or MODEL, "cells", held_out[:1], [0])

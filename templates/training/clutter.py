@@ -11,17 +11,23 @@ from templates.training.tiles import any_colour, draw_tile, noise
 
 
 def wallpaper(pen: Pen, rect: Rect, em: float) -> None:
-    """A gradient or something like a photograph. `em` is the height of text, here and below."""
-    dice, part = pen.dice, pen.part(rect)
+    """A gradient, a cartoon or something like a photograph. `em` is the height of text, here and below."""
+    dice, part = pen.dice, pen.cleared(rect)
     if part.size:
         field = any_colour(dice) + noise(dice, dice.randint(2, 6), 3) * dice.uniform(3, 40)
         field += noise(dice, dice.choice((6, 16, 64))) * dice.choice((0, 0, 6, 25))
         part[:] = cv2.resize(np.clip(field, 0, 255).astype(np.uint8), part.shape[1::-1])
+        for _ in range(dice.choice((0, 0, 0, 6))):
+            middle = [round(dice.uniform(0, side)) for side in part.shape[1::-1]]
+            radii = [round(em * between(dice, 2, 12)) for _ in range(2)]
+            cv2.ellipse(
+                part, middle, radii, dice.uniform(0, 180), 0, 360, any_colour(dice).tolist(), -1, cv2.LINE_AA
+            )
 
 
 def pattern(pen: Pen, rect: Rect, em: float) -> None:
     """Stripes, or a weave that is much finer than text."""
-    dice, part = pen.dice, pen.part(rect)
+    dice, part = pen.dice, pen.cleared(rect)
     size = dice.choice(((max(round(em / 3), 2),) * 2, (round(em * 2) + 2, 400), (400, round(em) + 2)))
     tile = cv2.resize(draw_tile(dice, pen.colour_at(rect), True), size, interpolation=cv2.INTER_AREA)
     repeats = len(part) // size[1] + 1, part.shape[1] // size[0] + 1, 1

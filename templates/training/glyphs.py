@@ -103,12 +103,17 @@ class GlyphPainter:
     def terminal_font(self, dice: Random) -> Path:
         return self._files[dice.choice(TERMINAL_FONTS)]
 
+    def display_font(self, dice: Random) -> Path:
+        return dice.choice(self._families[TEXT_FAMILIES.index("DSEG7Classic-")])
+
     def hand(self) -> Sprite:
         return written(self._files[AWESOME], "\uf25a")
 
-    def draw(self, dice: Random, kind: str) -> Sprite:
-        """`kind` is a digit, or one of the keys of `ICONS`."""
-        way = dice.random()
+    def draw(self, dice: Random, kind: str, letters: bool = True) -> Sprite:
+        """`kind` is a digit, or one of the keys of `ICONS`. With `letters`, one may stand for a picture."""
+        way = dice.random() * (1 if letters else 0.85)
+        if kind == "face" and way < 0.35:
+            return _smiley(dice)
         if kind in BITMAPS and way < 0.12:
             return _bitmap(dice.choice(BITMAPS[kind]), dice)
         if kind not in LETTERS and kind in ICONS:  # only the icon fonts have it
@@ -155,6 +160,24 @@ def _bitmap(rows: str, dice: Random) -> Sprite:
     bits = np.array([[int(row, 16) >> bit & 1 for bit in range(6, -1, -1)] for row in rows.split()], np.uint8)
     nib = np.ones((dice.choice((1, 1, 4)), dice.choice((1, 1, 4, 6))), np.uint8)
     return _cropped(np.asarray(cv2.dilate(np.pad(255 * bits, 1).repeat(8, 0).repeat(8, 1), nib), np.uint8))
+
+
+def _smiley(dice: Random) -> Sprite:
+    """A yellow face of a few pixels: smiling, in sunglasses, or dead."""
+    face, black = np.zeros((68, 68, 4), np.uint8), (0, 0, 0, 255)
+    cv2.circle(face, (34, 34), 32, (255, dice.randint(200, 255), dice.randint(0, 60), 255), -1)
+    cv2.circle(face, (34, 34), 31, black, dice.randint(3, 5))
+    mood = dice.choice(("smiling", "smiling", "cool", "dead"))
+    for x in (24, 44):
+        if mood == "dead":
+            cv2.drawMarker(face, (x, 24), black, cv2.MARKER_TILTED_CROSS, 10, 3)
+        else:
+            cv2.circle(face, (x, 25), 9 if mood == "cool" else dice.randint(3, 5), black, -1)
+    if mood == "cool":
+        cv2.line(face, (8, 22), (60, 22), black, 4)
+    cv2.ellipse(face, (34, 58 if mood == "dead" else 38), (17, 14), 180 * (mood == "dead"), 20, 160, black, 4)
+    coarse = cv2.resize(face, (side := dice.choice((17, 17, 22, 68)), side), interpolation=cv2.INTER_AREA)
+    return np.asarray(cv2.resize(coarse, (68, 68), interpolation=cv2.INTER_NEAREST), np.uint8)
 
 
 def _shape(dice: Random, symbol: str) -> Sprite:

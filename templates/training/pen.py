@@ -10,15 +10,30 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from templates import screen_model as model
 from templates.training.glyphs import GlyphPainter, Sprite, written
 from templates.training.tiles import Canvas, any_colour
 
 Image = NDArray[np.uint8]
 PROSE = (
-    "The quick way to play is shown below, with a few hints. Sign in or read more about it (page 2 of 7)",
-    "Mines: 10  Time: 042  New Game  Restart  Easy Medium Hard  Flags left 40  MINESWEEPER  You win!",
-    "010 000 99 40 00:27 123 8 16 x 30 005 017 1 2 3 4 250 7/10 0 64",
+    "The quick way to play is shown below, with a few hints. Sign in or read more about it (next page)",
+    "Mines left  Time  New Game  Restart  Easy Medium Hard  Flags  Options Help  MINESWEEPER  You win!",
 )
+CAPTIONS = (
+    "New Game",
+    "Restart",
+    "Reset",
+    "OK",
+    "Play again",
+    "Easy",
+    "Hard",
+    "Start",
+    "RETRY",
+    "Menu",
+    "Go",
+)
+LABELS = ("Mines:", "Mines left:", "Time", "Flags", "BOMBS", "Score:", "Remaining", "Timer:")
+NUMBERS = ("{}", "{}", "{}", "{:03}", "{:03}", "{:02}", "{}/40", "{} / 99", "00:{:02}", "{}s")
 
 
 class Rect(NamedTuple):
@@ -38,6 +53,11 @@ class Rect(NamedTuple):
     @property
     def height(self) -> float:
         return self.bottom - self.top
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        left, top, right, bottom = (max(round(edge), 0) for edge in self)
+        return slice(top, bottom), slice(left, right)
 
     def grown(self, across: float, down: float | None = None) -> Rect:
         down = across if down is None else down
@@ -72,19 +92,26 @@ def ink_on(dice: Random, ground: Canvas) -> Canvas:
 
 
 class Pen:
-    """Whatever falls outside `image` is left out."""
+    """Whatever falls outside `image` is left out. `parts` marks its icons, counters and buttons."""
 
     def __init__(self, image: Image, dice: Random, glyphs: GlyphPainter) -> None:
         self.image, self.dice, self.glyphs = image, dice, glyphs
-        self.bounds = Rect(0, 0, image.shape[1], image.shape[0])
+        self.bounds, self.parts = Rect(0, 0, image.shape[1], image.shape[0]), np.zeros_like(image)
 
     def shows(self, rect: Rect) -> bool:
         seen = rect.within(self.bounds)
         return min(seen.width, seen.height) >= 1
 
     def part(self, rect: Rect) -> Image:
-        left, top, right, bottom = (max(round(edge), 0) for edge in rect)
-        return self.image[top:bottom, left:right]
+        return self.image[rect.slices]
+
+    def cleared(self, rect: Rect) -> Image:
+        """A part of the image that is about to be painted over."""
+        self.parts[rect.slices] = 0
+        return self.part(rect)
+
+    def mark(self, part: int, rect: Rect) -> None:
+        self.parts[..., part][rect.grown(-model.INSET * rect.height).slices] = 255
 
     def colour_at(self, rect: Rect) -> Canvas:
         part = self.part(rect)
@@ -94,13 +121,13 @@ class Pen:
         if (part := self.part(rect)).size:
             corners = (0, 0), part.shape[1::-1]
             if opacity == 1:
-                cv2.rectangle(part, *corners, colour.tolist(), -1)
+                cv2.rectangle(self.cleared(rect), *corners, colour.tolist(), -1)
             else:
                 part[:] = cv2.transform(part, np.c_[np.eye(3) * (1 - opacity), colour * opacity])
 
     def paste(self, x: float, y: float, picture: Image, cover: Image | None = None) -> None:
         x, y = round(x), round(y)
-        part = self.part(Rect.at(x, y, picture.shape[1], picture.shape[0]))
+        part = (self.cleared if cover is None else self.part)(Rect.at(x, y, *picture.shape[1::-1]))
         seen = np.s_[max(-y, 0) : max(-y, 0) + part.shape[0], max(-x, 0) : max(-x, 0) + part.shape[1]]
         if part.size and cover is None:
             part[:] = picture[seen]
@@ -108,10 +135,10 @@ class Pen:
             share = cover[seen] / np.float32(255)
             part[:] = cv2.blendLinear(picture[seen], part, share, 1 - share)
 
-    def stamp(self, sprite: Sprite, rect: Rect, ink: Canvas | None = None) -> None:
-        """Puts a glyph in the middle of `rect`, as large as fits."""
+    def stamp(self, sprite: Sprite, rect: Rect, ink: Canvas | None = None) -> Rect:
+        """Puts a glyph in the middle of `rect`, as large as fits. Returns its place."""
         if not self.shows(rect) or not sprite.size:
-            return
+            return rect
         scale = min(rect.height / sprite.shape[0], rect.width / sprite.shape[1])
         size = max(round(sprite.shape[1] * scale), 1), max(round(sprite.shape[0] * scale), 1)
         small = np.asarray(cv2.resize(np.ascontiguousarray(sprite), size, interpolation=cv2.INTER_AREA), "B")
@@ -121,18 +148,41 @@ class Pen:
         else:
             ink = ink_on(self.dice, self.colour_at(rect)) if ink is None else ink
             self.paste(x, y, np.full((*small.shape, 3), ink, np.uint8), small)
+        return Rect.at(round(x), round(y), *size)
 
-    def words(self, rect: Rect, ink: Canvas | None = None, prose: str | None = None) -> None:
-        """A line of text as high as `rect`."""
-        if self.shows(rect):
-            line = written(self.glyphs.text_font(self.dice), prose or self.dice.choice(PROSE))
-            length = min(round(len(line) * rect.width / rect.height) + 1, line.shape[1])
-            start = self.dice.randint(0, line.shape[1] - length)
-            self.stamp(line[:, start : start + length], rect, ink)
+    def words(self, rect: Rect) -> Rect:
+        """A line of text as high as `rect`. Returns its place."""
+        line = written(self.glyphs.text_font(self.dice), self.dice.choice(PROSE))
+        length = min(round(len(line) * rect.width / rect.height) + 1, line.shape[1])
+        start = self.dice.randint(0, line.shape[1] - length)
+        return self.stamp(line[:, start : start + length], rect)
+
+    def worn(self) -> Image:
+        """The image, perhaps tinted by a night light, dithered, compressed or blurred."""
+        dice, image = self.dice, self.image
+        if dice.random() < 0.1:
+            warmth = dice.random()
+            image = np.asarray(cv2.transform(image, np.diag([1, 1 - warmth / 2, 1 - warmth])), np.uint8)
+        if dice.random() < 0.06:  # as in a GIF
+            step, side = dice.choice((6, 12, 24)), dice.choice((2, 4, 8, 64))
+            weave = np.random.default_rng(dice.getrandbits(32)).integers(
+                step, size=(side, side, 1), dtype="h"
+            )
+            weave = np.tile(weave, (len(image) // side + 1, image.shape[1] // side + 1, 1))
+            image = np.minimum((image + weave[: len(image), : image.shape[1]]) // step * step, 255).astype(
+                "B"
+            )
+        if dice.random() < 0.2:
+            saved = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, dice.randint(45, 92)])[1]
+            image = np.asarray(cv2.imdecode(saved, cv2.IMREAD_COLOR), np.uint8)
+        if dice.random() < 0.15:
+            image = np.asarray(cv2.GaussianBlur(image, (0, 0), dice.uniform(0.4, 0.9)), np.uint8)
+        return image
 
     def icon(self, rect: Rect) -> None:
-        kind = self.dice.choice(("flag", "mine", "face", "face", "clock", "arrow", "picture", "crossed"))
-        self.stamp(self.glyphs.draw(self.dice, kind), rect)
+        kinds = "flag", "flag", "mine", "mine", "face", "face", "clock", "arrow", "picture", "crossed"
+        sprite = self.glyphs.draw(self.dice, self.dice.choice(kinds), letters=False)
+        self.mark(model.ICONS, self.stamp(sprite, rect))
 
     def bevel(self, rect: Rect, depth: float, raised: bool) -> None:
         """Light and shade just outside `rect`."""
@@ -142,7 +192,7 @@ class Pen:
             self.fill(outer.beside(side, depth, -depth), np.clip(ground + light, 0, 255))
 
     def box(self, rect: Rect, colour: Canvas, line: float) -> None:
-        """A filled box that may be outlined, bevelled or shadowed, by about `line` pixels."""
+        """A filled box that may be outlined, bevelled, shadowed or rounded, by about `line` pixels."""
         way, line = self.dice.random(), max(line, 1)
         if way < 0.35:
             self.fill(
@@ -154,20 +204,54 @@ class Pen:
         elif way < 0.65:
             for step in (1, 2, 3):
                 self.fill(rect.grown(step * line), np.zeros(3, np.float32), 0.08)
+        elif way < 0.85:  # round corners
+            radius = min(line * self.dice.uniform(2, 9), rect.width / 2, rect.height / 2)
+            left, top, right, bottom = map(round, rect.grown(-radius))
+            corners = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
+            cv2.polylines(self.image, [corners], True, colour.tolist(), max(int(2 * radius), 1), cv2.LINE_AA)
+            rect = rect.grown(-radius / 2)
         self.fill(rect, colour)
 
     def widget(self, rect: Rect) -> None:
-        """A button, a display, an icon or a label."""
+        """An icon, a caption or a counter, perhaps on a button or a display."""
         if not self.shows(rect):
             return
         dice, way = self.dice, self.dice.random()
-        inner = rect.grown(-rect.height * dice.uniform(0.08, 0.28))
+        inner = rect.grown(-rect.height * dice.uniform(0.08, 0.3))
+        is_square, is_counter = rect.width < 1.4 * rect.height, dice.random() < 0.55
         if way < 0.55:
-            self.box(rect, any_colour(dice) * (0.1 if way < 0.15 else 1), rect.height / 16)
-        if rect.width < 1.4 * rect.height:
+            self.box(rect, any_colour(dice) * (0.1 if way < 0.2 and is_counter else 1), rect.height / 16)
+        if is_counter and (not is_square or dice.random() < 0.2):
+            self.counter(inner)
+            return
+        if is_square:
             self.icon(inner)
         else:
-            self.words(inner, prose=PROSE[2] if way < 0.2 else PROSE[1])
+            self.stamp(written(self.glyphs.text_font(dice), dice.choice(CAPTIONS)), inner)
+        if way < 0.55:
+            self.mark(model.BUTTONS, rect)
+
+    def counter(self, rect: Rect) -> None:
+        """A number, lit or written, perhaps with its icon or its label before or after it."""
+        dice, ink = self.dice, ink_on(self.dice, ground := self.colour_at(rect))
+        is_lit = ground.max() < 40 and dice.random() < 0.6
+        font = self.glyphs.display_font(dice) if is_lit else self.glyphs.text_font(dice)
+        value = dice.choice((0, 10, 40, 99, dice.randrange(10), dice.randrange(100), dice.randrange(60)))
+        digits = dice.choice(NUMBERS[3:6] if "DSEG" in font.name else NUMBERS).format(value)
+        number, height = written(font, digits), rect.height * dice.choice((1, dice.uniform(0.6, 1)))
+        label = written(self.glyphs.text_font(dice) if is_lit else font, dice.choice(LABELS))
+        width, worded = (height * each.shape[1] / len(each) for each in (number, label))
+        gap, side = height * between(dice, 0.15, 0.9), dice.choice((0, 0, 0, 2))
+        place = Rect.at(rect.right - width if side == 0 else rect.left, rect.top, width, rect.height)
+        if width + gap + worded < 1.3 * rect.width and dice.random() < 0.8:
+            self.stamp(label, place.beside(side, worded, gap), ink)
+        elif width + gap + rect.height < 1.1 * rect.width and dice.random() < 0.7:
+            self.icon(place.beside(side, rect.height, gap))
+        else:
+            place = rect
+        if is_lit and dice.random() < 0.5:  # Unlit segments glow too.
+            self.stamp(written(font, "8" * len(digits)), place, 0.7 * ground + 0.3 * ink)
+        self.mark(model.COUNTERS, self.stamp(number, place, ink))
 
     def widgets(self, rect: Rect, height: float) -> None:
         """A row of them across a wide `rect`, or a column down a tall one."""

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from templates.training.boards import COVERED
 from templates.training.glyphs import typed
 from templates.training.pen import PROSE, Pen, Rect, ink_on, shade_of
+from templates.training.positions import COVERED, HIT, has_lone_zeros
 from templates.training.tiles import Canvas, any_colour
 
 SHAPES = (0.5, 0.5, 0.5, 0.75, 1, 1, 1, 1, 1, 1.25, 1.5, 1.5, 2, 2)
@@ -23,7 +23,19 @@ FORMS = {
 }
 FORMS |= {5: [" x | ", "  x  ", "[ x ]"], 6: ["  x  |"]}
 """The characters of a cell, by their number. `x` stands for what it shows."""
-FRAMES = ("─│┌┐└┘┼", "─│┌┐└┘┼", "═║╔╗╚╝╬", "-|+++++", "-|-----", "—|—————", "_|     ", "= ==== ", "#######")
+STATUS = "Mines: 10  Flags 3/40  Time 00:27  Enter row and column (1-9): 4 5  Score 250  > 12 7  [q] quit"
+FRAMES = (
+    "─│┌┐└┘┼",
+    "─│┌┐└┘┼",
+    "═║╔╗╚╝╬",
+    "-|+++++",
+    "-|-----",
+    "—|—————",
+    "_|     ",
+    "= ==== ",
+    "#######",
+    "▒▒▒▒▒▒▒",
+)
 """The level line, the upright one, the four corners and the crossing."""
 
 
@@ -74,11 +86,14 @@ def _lines(dice: Random, cells: NDArray[np.intp], form: str, lines: int) -> tupl
     """All the text, and the line and the column at which the cells begin."""
     level, upright, *corners, crossing = list(dice.choice(FRAMES))
     is_barred, is_framed, has_rulers = "|" in form, dice.random() < 0.55, dice.random() < 0.55
-    symbols = [dice.choice("     000..-_/·■"), *"12345678", dice.choice("  ...--###■■■▪□?*Xo_~·▒▒█")]
-    symbols += [dice.choice("FFP!?>*X"), dice.choice("*X@M#")]
+    symbols = [dice.choice("0" if has_lone_zeros(cells) else "      000...--_/·■"), *"12345678"]
+    covers = "  ...--###■■■▪□oO_~·+▒▒█" + "??**X" * bool((cells == COVERED).mean() > 0.25)
+    for letters in (covers, "FFFFPf!⚑⚑?>*XM♣", "??+~", "**X@M#B☼", "XXx!/"):
+        symbols.append(dice.choice([each for each in letters if each not in symbols] or "%"))
+    symbols.append(symbols[-2])
     # Nothing would show how far such a board reaches.
     is_bare = symbols[COVERED] in " █▒" and not is_barred and (cells >= COVERED).mean() > 0.9
-    if symbols[0] == symbols[COVERED] or is_bare or not (symbols[COVERED].strip() or is_framed or has_rulers):
+    if is_bare or not (symbols[COVERED].strip() or is_framed or has_rulers):
         symbols[COVERED] = "#"
     form = form.replace("|", upright.strip() or "|")
     pad = " " * dice.choice((0, 0, 1)) * (not is_barred)
@@ -112,7 +127,7 @@ def _lines(dice: Random, cells: NDArray[np.intp], form: str, lines: int) -> tupl
     ruler = indent + dice.choice((before, " " * len(before))) + ruler
 
     def prose(width: int) -> str:
-        words = dice.choice(PROSE)
+        words = dice.choice((*PROSE, STATUS, STATUS))
         return words[(start := dice.randrange(len(words) // 2)) : start + dice.randint(width // 3, width)]
 
     above, below = [rule(*corners[:2])], [rule(*corners[2:])]
@@ -124,8 +139,11 @@ def _lines(dice: Random, cells: NDArray[np.intp], form: str, lines: int) -> tupl
         ]
     if lines == 2:
         body, below = body[:-1], below or [between]
-    above = ([ruler, ""][: dice.choice((1, 1, 1, 2))] if has_rulers else []) + above
-    below += [ruler] * (has_rulers and dice.random() < 0.15)
+    is_below = has_rulers and dice.random() < 0.25
+    above = [ruler, ""][: dice.choice((1, 1, 1, 2))] * (
+        has_rulers and (not is_below or dice.random() < 0.5)
+    ) + above
+    below += [ruler] * is_below
     notes = [
         [""] * dice.choice((0, 1, 1, 2))
         + [prose(2 * across + 20) for _ in range(dice.choice((0, 1, 1, 2, 4)))]
@@ -140,7 +158,7 @@ def _colour(dice: Random, ink: Canvas, paper: Canvas, cells: NDArray[np.intp], f
     ground, glyphs = paper[0, 0].copy(), np.s_[::lines, form.index("x") :: len(form)]
     if dice.random() < 0.4:  # faint bars and rules
         ink[:] = shade_of(dice, ground, 25, 120)
-    grounds = np.tile(ground, (12, 1))
+    grounds = np.tile(ground, (HIT + 1, 1))
     if is_filled := lines == 1 and "|" not in form and dice.random() < 0.25:
         grounds[:] = dice.choice((ground, any_colour(dice)))
         grounds[COVERED:] = dice.choice((grounds[0], shade_of(dice, grounds[0], 20, 150), any_colour(dice)))
@@ -150,6 +168,7 @@ def _colour(dice: Random, ink: Canvas, paper: Canvas, cells: NDArray[np.intp], f
     if dice.random() < 0.3:  # the cursor
         row, column = dice.randrange(len(cells)), dice.randrange(cells.shape[1])
         paper[glyphs][row, column] = _bright(dice, ground)
+        ink[glyphs][row, column] = ink_on(dice, paper[glyphs][row, column])
     return is_filled
 
 

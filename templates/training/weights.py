@@ -1,7 +1,8 @@
-"""Writes a network to its ONNX file, and reads it back to go on training."""
+"""What all training shares: its options, and the way to a model's ONNX file and back."""
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from pathlib import Path
 
 import onnx
@@ -10,6 +11,27 @@ from torch import Tensor, nn
 
 KERNEL_LENGTH = 1.3
 """About what training leaves. It sets how far one step turns a kernel, and nothing else."""
+
+
+@dataclass(frozen=True)
+class Run:
+    """The options of the command."""
+
+    steps: int
+    resume: bool
+    seed: int
+    out: Path | None
+    bfloat16: bool
+
+    def pace(self, step: int) -> float:
+        """The share of the full learning rate. It rises at first, and falls to nothing at the end."""
+        return min(step / 100, 1, 1.5 * (1 - step / self.steps))
+
+
+def report(step: int, losses: list[Tensor]) -> None:
+    """Prints the mean of each kind of loss, and empties the list."""
+    print(f"Step {step}: losses", *(f"{loss:.4f}" for loss in torch.stack(losses).mean(0)), flush=True)
+    losses.clear()
 
 
 def export(network: nn.Module, path: Path, name: str, example: Tensor, free_axes: list[int]) -> None:

@@ -11,7 +11,7 @@ from vision.cells.measure import measure
 from vision.decode.decoding import decode
 
 
-def decoded(rows, colours=None, seamless="", **doubts):
+def decoded(rows, colours=None, seamless="", hidden=False, **doubts):
     """A symbol means itself. A letter has the scores given for it, such as `a={"1": 0, "7": -1}`."""
     letters = sorted(set("".join(rows)))
     scores = np.full((len(letters), 16), -20, np.float32)
@@ -25,7 +25,9 @@ def decoded(rows, colours=None, seamless="", **doubts):
     )
     plain = np.array([set(doubts.get(letter, letter)) <= {"0", "."} for letter in letters])
     flat = np.array([[letter in seamless for letter in row] for row in rows])
-    return decode(CellGroups(measure(images), plain, index, flat), scores, has_skin=True)
+    return decode(
+        CellGroups(measure(images), plain, index, flat), scores, np.full(index.shape, hidden), has_skin=True
+    )
 
 
 def rows_of(result):
@@ -60,9 +62,10 @@ def test_a_pressed_cell_is_no_blank():
     assert np.argwhere(result.hidden).tolist() == [[2, 2]]
 
 
-def test_a_window_hides_the_cells_in_it_and_along_it():
-    rows = ["." * 8] * 3 + ["...##...", "...#F...", "...##..."] + ["." * 8] * 3
-    assert decoded(rows).hidden.sum() == 4 * 5
+def test_the_rules_pass_over_what_is_hidden():
+    hidden = np.zeros((3, 4), bool)
+    hidden[1, 1] = True
+    assert rows_of(decoded(["....", ".8..", "..11"], hidden=hidden)) == ["....", ".#..", "..11"]
 
 
 def test_cells_with_no_line_between_them_are_not_covered():

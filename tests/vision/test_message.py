@@ -9,8 +9,8 @@ from tests.vision.invented import FONTS
 from vision import Grid
 from vision.grid import Box
 from vision.panel import Counter, Message, Panel, menu_controls, total_by_flag
-from vision.panel.icons import Icon
 from vision.panel.ocr import Text
+from vision.panel.parts import Icon, Parts
 from vision.panel.words import ending_in
 
 GRID = Grid.even((300, 200, 270, 270), 9, 9)
@@ -162,11 +162,10 @@ def test_no_button_of_the_title_bar_is_pressed():
     assert message(icons=arrows).restarts == [arrows[1].box]
 
 
-def test_a_far_title_bar_has_no_icons(monkeypatch):
+def test_a_far_title_bar_has_no_icons():
     icons = [Icon("flag", Box(1550, 2, 16, 16)), Icon("flag", Box(1550, 200, 16, 16))]
-    monkeypatch.setattr("vision.panel.panel.find_icons", lambda *_: icons)
     panel = Panel(np.zeros((900, 1600, 3), np.uint8), GRID, window=Box(0, 0, 1600, 900))
-    vars(panel).update(texts=[])
+    vars(panel).update(parts=Parts(icons, [], []))
     assert panel.icons == icons[1:]
 
 

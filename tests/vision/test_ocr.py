@@ -13,8 +13,8 @@ class Watcher:
 sys.meta_path.insert(0, Watcher())
 import numpy as np
 from vision.grid import Box
-from vision.panel.ocr import read_number
-read_number(np.zeros((20, 20, 3), np.uint8), Box(0, 0, 20, 20))
+from vision.panel.ocr import read_box
+read_box(np.zeros((20, 20, 3), np.uint8), Box(0, 0, 20, 20))
 """
 
 

@@ -81,6 +81,18 @@ def test_a_cross_on_a_proven_mine_amid_covered_cells_is_a_flag():
     assert (list(reading.board.rows), reading.state) == (rows, State.PLAYING)
 
 
+@pytest.mark.parametrize("colour", [OPEN, COVER, (255, 255, 255), RED])
+@pytest.mark.parametrize("box", [np.s_[200:330, 230:370], np.s_[330:480, 0:440], np.s_[100:200, 300:440]])
+def test_a_plain_window_hides_the_cells_in_it(colour, box):
+    picture, under = drawn(IN_PLAY), np.zeros((480, 440), np.float32)
+    picture[box], under[box] = colour, 1
+    shares = cv2.resize(under[80:440, 40:400], (10, 10), interpolation=cv2.INTER_AREA)
+    reading = cells_of(picture)
+    assert reading.hidden[shares > 0.9].all()
+    read = np.array([[*row] for row in reading.board.rows])
+    assert ((read == np.array([[*row] for row in IN_PLAY])) | (read == "#")).all()
+
+
 def test_a_letter_o_on_every_covered_cell_is_no_zero():
     assert list(cells_of(drawn(IN_PLAY, words={".": "O"}, tiles={".": OPEN})).board.rows) == IN_PLAY
 

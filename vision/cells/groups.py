@@ -8,11 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.cells.distances import sketch_distances, tile_distances
-from vision.cells.masks import COVERED, UNREADABLE, Mask, around
+from vision.cells.masks import Mask
 from vision.cells.measure import Features
 from vision.cells.outline import Floats
-from vision.rules import cost_of
-from vision.thresholds import BROKEN_NUMBER, CROWDED, NEIGHBOURING_TILE, SAME_GLYPH, SAME_TILE, SEAMLESS
+from vision.thresholds import NEIGHBOURING_TILE, SAME_GLYPH, SAME_TILE, SEAMLESS
 
 Indices = NDArray[np.intp]
 PART = 512
@@ -88,35 +87,3 @@ def group_cells(features: Features, plain: Mask, leaders: Indices, shown: Indice
         seamless[one] |= joined
         seamless[other] |= joined
     return CellGroups(features[present], plain[present], index.reshape(shown.shape), seamless)
-
-
-def backdrops(groups: CellGroups, likeliest: Indices) -> Mask:
-    """The groups with a picture that fills whole areas. No flag or mine does, so it is the tile itself.
-
-    `likeliest` is each group's meaning by its glyph.
-    """
-    found, pictures = np.zeros(len(groups), bool), ~groups.plain & (likeliest > COVERED)
-    if (rings := ~groups.plain & (likeliest == 0)).any():
-        pictures |= rings & _rings_are_covers(groups, likeliest, rings)
-    # Groups that pass for one symbol are one picture, and so are those that look alike.
-    kinds = np.where(likeliest == UNREADABLE, -1 - np.arange(len(groups)), likeliest)
-    counts = groups.count()
-    twins = sketch_distances(groups.features.sketch, groups.features.sketch[pictures]) < 2 * SAME_GLYPH
-    for at, group in enumerate(np.flatnonzero(pictures).tolist()):
-        if found[group] or counts[group] <= 3:
-            continue
-        alike = pictures & ((kinds == kinds[group]) | twins[:, at])
-        cells = alike[groups.index]
-        if cells.sum() > 11 and around(cells, diagonals=False)[cells].mean() > CROWDED:
-            found |= alike
-    return found
-
-
-def _rings_are_covers(groups: CellGroups, likeliest: Indices, rings: Mask) -> bool:
-    """A ring on a covered tile may pass for a 0. The bare cells are then the blanks, as the rules show."""
-
-    def cost(ring: int, bare: int) -> float:
-        cells = np.where(rings, ring, np.where(groups.plain, bare, likeliest)).astype(np.int8)[groups.index]
-        return cost_of(cells, cells == 0, groups.open_sides)
-
-    return bool(rings.all()) or cost(COVERED, 0) + BROKEN_NUMBER < cost(0, COVERED)

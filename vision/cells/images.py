@@ -32,10 +32,10 @@ class CellImages:
         """Updates `index`, and returns the images that are new, in the order of their numbers."""
         xs, ys, new = self._xs, self._ys, []
         for row, column in self._changed(frame):
-            count = len(self)
+            count = len(self._numbers)
             pixels = frame[ys[row] : ys[row + 1], xs[column] : xs[column + 1]].tobytes()
             self.index[row, column] = self._numbers.setdefault(pixels, count)
-            if len(self) > count:
+            if len(self._numbers) > count:
                 new.append((row, column))
         return cut_cells(frame, self._grid, new)
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 import numpy as np
 
 from vision.cells.groups import CellGroups
-from vision.cells.masks import Cells
+from vision.cells.masks import UNREADABLE, Cells, Mask
 from vision.cells.outline import Floats
 from vision.evidence.scores import Scores
 from vision.rules import cost_of
@@ -21,15 +21,18 @@ FURTHEST = 12.0
 """The rules cannot make a meaning of what trails by more than this."""
 
 
-def assign(scores: Scores, groups: CellGroups) -> tuple[Cells, Floats]:
+def assign(scores: Scores, groups: CellGroups, hidden: Mask) -> tuple[Cells, Floats]:
     """Each group's meaning, and its lead over the runner-up in nats."""
     index, sides = groups.index, groups.open_sides
     meanings = scores.argmax(axis=1).astype(np.int8)
     counts = np.bincount(index.ravel(), minlength=len(scores))
     # Like cells share their errors, so many of them are not much better evidence than a few.
     weights = np.minimum(np.sqrt(counts), 4)
-    bare, trials = groups.plain[index], 0
-    cost = cost_of(meanings[index], bare, sides)
+
+    def cost_with(meanings: Cells) -> float:
+        return cost_of(np.where(hidden, np.int8(UNREADABLE), meanings[index]), groups.plain[index], sides)
+
+    cost, trials = cost_with(meanings), 0
     leads = np.zeros(len(scores), np.float32)
     changed = True
     while changed:
@@ -46,7 +49,7 @@ def assign(scores: Scores, groups: CellGroups) -> tuple[Cells, Floats]:
             for rival in rivals.tolist() if trials < MOST_TRIALS else ():
                 trial = meanings.copy()
                 trial[group] = rival
-                costs[rival] = cost_of(trial[index], bare, sides)
+                costs[rival] = cost_with(trial)
                 losses[rival] += (costs[rival] - cost) / weights[group]
                 trials += 1
             leads[group] = losses.min()

@@ -13,7 +13,6 @@ from vision.cells.groups import CellGroups
 from vision.cells.masks import (
     COVERED,
     CROSSED_FLAG,
-    FLAG,
     MINE,
     UNKNOWN_NUMBER,
     UNREADABLE,
@@ -23,10 +22,10 @@ from vision.cells.masks import (
 )
 from vision.cells.outline import Floats
 from vision.decode.assign import assign
-from vision.decode.ending import are_flags, ending_by_mines, meaning_of_crosses, state_of
-from vision.decode.hidden import blanked_out, blemished, hidden_cells, in_conflict
+from vision.decode.ending import ending_by_mines, state_of
 from vision.decode.numbers import name_numbers
 from vision.evidence.scores import Scores
+from vision.rules import false_openings, in_conflict
 from vision.thresholds import CLEAR_LEAD, FEW_HIDDEN, FEWEST_NUMBERS, MOST_BROKEN
 
 LEARN_HINT = "If it is a Minesweeper, `learn` can teach the bot its look."
@@ -45,23 +44,15 @@ class Decoded:
     start: Position | None
 
 
-def decode(groups: CellGroups, scores: Scores, has_skin: bool) -> Decoded:
-    if not has_skin:
-        likeliest, scores = scores.argmax(axis=1).astype(np.int8)[groups.index], scores.copy()
-        pair = [MINE, FLAG] if are_flags(likeliest) else [CROSSED_FLAG, meaning_of_crosses(likeliest)]
-        scores[:, pair] = scores[:, pair[::-1]]
-    meanings, leads = assign(scores, groups)
-    cells = meanings[groups.index]
-    hidden = hidden_cells(
-        cells,
-        (cells == UNREADABLE) | blemished(cells, groups) | blanked_out(cells, groups),
-        groups,
-    )
+def decode(groups: CellGroups, scores: Scores, hidden: Mask, has_skin: bool) -> Decoded:
+    """`hidden` are the cells that are seen to lie under something. The rules may add to them."""
+    meanings, leads = assign(scores, groups, hidden)
+    # A flat colour is no board, whatever tile it resembles.
+    hidden = hidden | (meanings == UNREADABLE)[groups.index] | groups.seamless.all()
+    hidden |= false_openings(np.where(hidden, UNREADABLE, meanings[groups.index]), groups.plain[groups.index])
     meanings[leads < CLEAR_LEAD] = UNREADABLE
     cells = np.where(hidden, UNREADABLE, meanings[groups.index]).astype(np.int8)
     suspects, broken = in_conflict(cells, groups.open_sides)
-    if np.count_nonzero(suspects) > cells.size / 10:  # too many to blame on something that lies over them
-        broken |= suspects
     hidden |= suspects | broken
     cells[hidden] = UNREADABLE
     if not groups.open_sides:
@@ -119,7 +110,9 @@ def _not_a_game(cells: Cells, hidden: Mask, groups: CellGroups, meanings: Cells)
         digits < FEWEST_NUMBERS and is_covered(cells).mean() < 0.6
     ):
         return f"The grid matches no skin, and too few of its cells are digits. {LEARN_HINT}"
-    numbers, covered = groups.features[meanings < UNKNOWN_NUMBER], groups.features[meanings == COVERED]
+    # A sudoku or a table has nothing in its other cells. A terminal game has a character in each.
+    bare = (meanings == COVERED) & groups.features.plain
+    numbers, covered = groups.features[meanings < UNKNOWN_NUMBER], groups.features[bare]
     both = len(numbers) and len(covered)
     on_covered = both and np.median(tile_distances(numbers, covered).min(axis=1)) < 1.5
     if on_covered and not (cells == 0).any():

@@ -19,33 +19,11 @@ from vision.cells.masks import (
     around,
     is_covered,
 )
-from vision.rules import deduce, fits_numbers
+from vision.rules import deduce
 from vision.thresholds import FEW_HIDDEN
 
 OTHER_MINE = 1.0
 """The sketch distance from all other mines at which one stands out as the mine that was hit."""
-
-
-def meaning_of_crosses(cells: Cells) -> int:
-    """Where no mine shows, crosses may be the game's mines or its flags. A wrong flag is on no mine."""
-    crosses = cells == CROSSED_FLAG
-    if not crosses.any() or (cells == MINE).any():
-        return CROSSED_FLAG
-    if (cells != FLAG).all() and (cells == COVERED).any() and deduce(cells)[0][crosses].all():
-        return FLAG
-    fit = np.count_nonzero(crosses) > FEW_HIDDEN and fits_numbers(crosses | (cells == FLAG), cells)
-    return MINE if fit else CROSSED_FLAG
-
-
-def are_flags(cells: Cells) -> bool:
-    """Whether what passes for mines is the game's flag: a loss shows all mines, and not just proven ones."""
-    shown = cells == MINE
-    if np.count_nonzero(shown) <= FEW_HIDDEN or ((cells == FLAG) | (cells == CROSSED_FLAG)).any():
-        return False
-    proven = deduce(np.where(shown, COVERED, cells).astype(np.int8))[0]
-    numbers = cells < UNKNOWN_NUMBER
-    wanting = np.count_nonzero(numbers & (around(shown | (cells == UNREADABLE)) < cells))
-    return bool(wanting > FEW_HIDDEN and around(numbers)[shown].all() and proven[shown].mean() > 0.6)
 
 
 def ending_by_mines(cells: Cells, groups: CellGroups) -> State | None:

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vision.cells.cut import Images
-from vision.cells.groups import CellGroups, Indices, backdrops, find_leaders, group_cells
-from vision.cells.masks import UNREADABLE, Mask, around
+from vision.cells.groups import CellGroups, Indices, find_leaders, group_cells
+from vision.cells.masks import Mask
 from vision.cells.measure import Features, measure
 from vision.evidence import network
-from vision.evidence.scores import BARE, UNKNOWN_PICTURE, Scores, mean_by_group, softmax
+from vision.evidence.scores import Scores, mean_by_group, softmax
 from vision.evidence.templates import is_clear, template_scores
 
 
@@ -29,17 +29,7 @@ class Glyphs:
     def grouped(self, shown: Indices, open_sides: frozenset[str] = frozenset()) -> tuple[CellGroups, Scores]:
         """The groups and their scores, on a board whose cells show these images."""
         groups = replace(group_cells(self.features, self.plain, self.leaders, shown), open_sides=open_sides)
-        scores = mean_by_group(self.scores, shown, groups)
-        if (tiles := backdrops(groups, scores.argmax(axis=1))).any():
-            groups = replace(groups, plain=groups.plain | tiles)
-            scores[tiles] = scores[tiles].min()
-            scores[np.flatnonzero(tiles)[:, None], BARE] = 0
-        # What lies over a board does not repeat itself in scattered cells, so this is a word such as "flag".
-        for group in np.flatnonzero((scores.argmax(axis=1) == UNREADABLE) & (groups.count() > 2)):
-            cells = groups.index == group
-            if around(cells, diagonals=False)[cells].mean() < 1:
-                scores[group] = UNKNOWN_PICTURE
-        return groups, scores
+        return groups, mean_by_group(self.scores, shown, groups)
 
 
 def weigh_glyphs(images: Images, earlier: Glyphs | None = None, quick: bool = False) -> Glyphs:

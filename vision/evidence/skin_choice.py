@@ -12,9 +12,19 @@ from vision.cells.groups import CellGroups
 from vision.cells.masks import COVERED, MINE, Cells
 from vision.cells.measure import Features
 from vision.cells.outline import Floats
+from vision.evidence.context import context_scores
 from vision.evidence.palette import Palette, palette_of
+from vision.evidence.scores import BARE, Scores, by_distance
 from vision.skins.skin import Skin
-from vision.thresholds import CLOSE_FIT, OTHER_INK, OWN_FIT, SAME_INK
+from vision.thresholds import (
+    CLEAR_LEAD,
+    CLOSE_FIT,
+    FEW_HIDDEN,
+    OTHER_INK,
+    OWN_FIT,
+    SAME_INK,
+    UNREADABLE_SCORE,
+)
 
 GAMMAS = np.exp(np.linspace(-0.36, 0.36, 13))
 SAMPLE = 61
@@ -31,12 +41,12 @@ class Match:
 
 
 def choose_skin(
-    groups: CellGroups, likeliest: Cells, red_panel: bool | None, skins: Iterable[Skin]
+    groups: CellGroups, scores: Scores, red_panel: bool | None, skins: Iterable[Skin]
 ) -> Match | None:
-    """`likeliest` is each group's meaning by its glyph alone. A learned skin beats one that fits as well."""
+    """`scores` are by the glyphs alone. A learned skin beats one that fits as well."""
     cells, begun = groups.index.ravel(), not groups.plain.all()
     chosen, sample = np.unique(cells[np.linspace(0, len(cells) - 1, SAMPLE).astype(int)], return_inverse=True)
-    sampled, matches = groups.features[chosen], []
+    sampled, likeliest, matches = groups.features[chosen], scores.argmax(axis=1).astype(np.int8), []
     for skin in skins:
         other_panel = None not in (red_panel, skin.look.red_panel) and red_panel != skin.look.red_panel
         for theme in skin.look.themes:
@@ -45,7 +55,21 @@ def choose_skin(
             limit = OWN_FIT if theme.examples and theme.digits else CLOSE_FIT
             if distance <= limit and (distance := distance + _by_digits(palette, groups, likeliest)) <= limit:
                 matches.append(Match(skin, palette, distance))
-    return min(matches, key=lambda match: match.distance - LEARNED_FIRST * match.skin.learned, default=None)
+    matches.sort(key=lambda match: match.distance - LEARNED_FIRST * match.skin.learned)
+    return next((each for each in matches if each.skin.learned or _agrees(each, groups, scores)), None)
+
+
+def _agrees(match: Match, groups: CellGroups, scores: Scores) -> bool:
+    """Whether the skin allows what the board itself says of its bare tiles. A look-alike shares only some."""
+    in_context, hidden = context_scores(groups, scores)
+    blank, covered = in_context[:, BARE].T
+    distances = match.palette.tile_distances(groups.features)
+    distances[np.arange(len(groups)), np.where(blank > covered, COVERED, 0)] = np.inf
+    fits = by_distance(distances.min(axis=1))
+    denied = (
+        groups.plain & (np.abs(blank - covered) > 3 * CLEAR_LEAD) & (fits < UNREADABLE_SCORE + CLEAR_LEAD)
+    )
+    return bool(groups.count(~hidden)[denied].sum() <= FEW_HIDDEN)
 
 
 def _fit_tones(palette: Palette, cells: Features, sample: np.ndarray, begun: bool) -> tuple[Palette, float]:

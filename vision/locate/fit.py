@@ -16,15 +16,14 @@ from vision.grid import Grid, Picture
 from vision.levels import is_usual
 from vision.locate.dividers import Lines, snapped
 from vision.locate.maps import Maps, Patch
-from vision.locate.sides import completed
 
 FEWEST_CELLS = 4
 """Each way."""
 USUAL_SIZE = 2.5
 """The log-odds in favour of a board that is square or of a usual size."""
-DOUBT = 4.0
+DOUBT = 5.0
 """A grid whose log-odds trail the best by less is worth trying against the rules."""
-MOST_VARIANTS = 5
+MOST_VARIANTS = 12
 
 
 @dataclass(frozen=True)
@@ -32,6 +31,8 @@ class Found:
     grid: Grid
     chances: Mapping[str, float]
     """For each side, the model's chance that it is open."""
+    odds: float
+    """The model's log-odds of just this extent."""
 
 
 def _lines(maps: Maps, patch: Patch, axis: int) -> Lines:
@@ -73,14 +74,15 @@ def fit_grids(picture: Picture, maps: Maps, patch: Patch) -> list[Found]:
         if min(shape) >= FEWEST_CELLS:
             odds[across, down] = by_columns + by_rows + USUAL_SIZE * is_usual(shape)
     likeliest = sorted(odds, key=lambda runs: -odds[runs])[:MOST_VARIANTS]
-    found = [
-        Found(Grid(tuple(xs[left : right + 1].tolist()), tuple(ys[top : bottom + 1].tolist())), chances)
+    return [
+        Found(
+            Grid(tuple(xs[left : right + 1].tolist()), tuple(ys[top : bottom + 1].tolist())),
+            chances,
+            odds[(left, right), (top, bottom)],
+        )
         for (left, right), (top, bottom) in likeliest
         if odds[(left, right), (top, bottom)] > odds[likeliest[0]] - DOUBT
     ]
-    if found and (whole := completed(picture, found[0].grid)) != found[0].grid:
-        found = [Found(whole, chances), *(each for each in found if each.grid.shape != whole.shape)]
-    return found
 
 
 def _by_cell(maps: Maps, plane: NDArray[np.float32], xs: Lines, ys: Lines) -> NDArray[np.float32]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -61,8 +62,8 @@ class Maps:
         return size * model.PITCH * self.step / model.STRIDE
 
 
-def maps_of(picture: Picture, box: Box, scale: Pair | float) -> Maps:
-    """Shows the model the part of the picture in `box`, enlarged or shrunk by `scale`."""
+def maps_of(picture: Picture, box: Box, scale: Pair | float, network: Path = model.MODEL) -> Maps:
+    """Shows a model the part of the picture in `box`, enlarged or shrunk by `scale`."""
     box = box.within(Box.of(picture))
     width, height = size = np.maximum(np.round(np.array(box[2:]) * scale), model.STRIDE).astype(int).tolist()
     planes = model.prepared(_resized(picture[box.slices], width, height))
@@ -73,7 +74,7 @@ def maps_of(picture: Picture, box: Box, scale: Pair | float) -> Maps:
         slice(model.BEYOND // model.STRIDE, -(-(model.BEYOND + side) // model.STRIDE))
         for side in (height, width)
     )
-    maps = networks.run(model.MODEL, np.pad(planes, [(0, 0), *padding])[None])[0, :, rows, columns]
+    maps = networks.run(network, np.pad(planes, [(0, 0), *padding])[None])[0, :, rows, columns]
     maps[: model.SIZE.start] = 0.5 + 0.5 * np.tanh(maps[: model.SIZE.start] / 2)
     return Maps(maps, box, model.STRIDE * np.array(box[2:]) / size)
 

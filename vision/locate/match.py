@@ -7,7 +7,7 @@ are picked out first, and then a template of each size of board is matched again
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache, reduce
+from functools import cache, partial, reduce
 
 import cv2
 import numpy as np
@@ -17,6 +17,7 @@ from vision.cells.masks import COVERED
 from vision.grid import Box, Grid, Picture
 from vision.levels import USUAL_SHAPES
 from vision.locate.dividers import snapped
+from vision.locate.sides import FAINTEST_DIVIDER
 from vision.skins import Skin, Theme
 
 ROW_STEP = 11
@@ -24,6 +25,7 @@ ROW_STEP = 11
 SAME_COLOUR, SMALLEST_FACE, FEWEST_RUNS = 2, 7, 10
 LINE_SHARE = 0.1
 """Of its cells that must show a tile, for a line to be the board's. Large glyphs break some tiles up."""
+Range = tuple[tuple[float, ...], tuple[float, ...]]
 Places = NDArray[np.intp]
 """`[tile, axis]`, in pixels."""
 
@@ -32,10 +34,13 @@ def match_tiles(picture: Picture, skins: Sequence[Skin]) -> tuple[Grid, list[Ski
     """The one board that has a skin's colours, and all the skins that have them."""
     rows = np.ascontiguousarray(picture[::ROW_STEP])
     themes = [(skin, theme) for skin in skins for theme in skin.look.themes if _colours(theme, COVERED)]
-    seen = [(skin, theme, _runs(rows, theme)) for skin, theme in themes]
+    runs_of = cache(partial(_runs, rows))  # Several skins share a grey.
+    seen = [(skin, theme, runs_of(_colours(theme, COVERED)[0])) for skin, theme in themes]
     seen = [each for each in seen if len(each[2][1]) >= FEWEST_RUNS]
-    # A wide range of colours takes in other games' tiles too, so the narrowest is tried first.
-    seen.sort(key=lambda each: np.ptp(_colours(each[1], COVERED)[0], axis=0).sum())
+    # A wide range of colours takes in other games' tiles too, so of two that find as many the narrower leads.
+    seen.sort(
+        key=lambda each: np.ptp(_colours(each[1], COVERED)[0], axis=0).sum() / 100 - np.log(len(each[2][1]))
+    )
     for skin, theme, (face, places) in seen[:2]:
         shapes = [(height, width) for width, height, _ in skin.habits.levels] or USUAL_SHAPES
         if grid := _grid(picture, theme, face, places[len(places) // 2], shapes):
@@ -48,7 +53,7 @@ def match_tiles(picture: Picture, skins: Sequence[Skin]) -> tuple[Grid, list[Ski
 
 
 @cache
-def _colours(theme: Theme, meaning: int | None) -> list[tuple[tuple[float, ...], tuple[float, ...]]]:
+def _colours(theme: Theme, meaning: int | None) -> list[Range]:
     """The least and the most of blue, green and red, on each tile with this meaning, or on all."""
     faces = [np.array(tile.face)[:, ::-1] for tile in theme.tiles if meaning in (None, tile.meaning)]
     ranges = ((tuple(face.min(0) - SAME_COLOUR), tuple(face.max(0) + SAME_COLOUR)) for face in faces)
@@ -60,9 +65,17 @@ def _mask(picture: Picture, theme: Theme) -> Picture:
     return np.asarray(reduce(cv2.bitwise_or, masks), np.uint8)
 
 
-def _runs(rows: Picture, theme: Theme) -> tuple[int, Places]:
+def _faces(picture: Picture, theme: Theme) -> Picture:
+    """The mask of the tiles. Where a theme's open ones have no border, a faint step parts them."""
+    if all(tile.border for tile in theme.tiles if tile.meaning == 0):
+        return _mask(picture, theme)
+    steps = cv2.morphologyEx(cv2.extractChannel(picture, 1), cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
+    return _mask(picture, theme) * (steps < FAINTEST_DIVIDER)
+
+
+def _runs(rows: Picture, colours: Range) -> tuple[int, Places]:
     """The width of the covered tile's face, and the middle of each run that long which another follows."""
-    mask = cv2.inRange(rows, *_colours(theme, COVERED)[0]).ravel()
+    mask = cv2.inRange(rows, *colours).ravel()
     mask[0] = mask[-1] = 0
     starts, ends = np.flatnonzero(mask[1:] != mask[:-1]).reshape(-1, 2).T
     starts, lengths = (each[ends - starts >= SMALLEST_FACE] for each in (starts, ends - starts))
@@ -86,8 +99,8 @@ def _grid(
     picture: Picture, theme: Theme, face: int, place: Places, shapes: list[tuple[int, int]]
 ) -> Grid | None:
     area = _area(picture, theme, face, place)
-    patches = cv2.connectedComponentsWithStats(_mask(picture[area.slices], theme), connectivity=4)[2][1:]
-    squares = patches[((patches[:, 2:4] > 0.8 * face) & (patches[:, 2:4] < 1.5 * face)).all(axis=1)]
+    patches = cv2.connectedComponentsWithStats(_faces(picture[area.slices], theme), connectivity=4)[2][1:]
+    squares = patches[((patches[:, 2:4] > 0.65 * face) & (patches[:, 2:4] < 1.5 * face)).all(axis=1)]
     if len(squares) < FEWEST_RUNS:
         return None
     middles = squares[:, :2] + squares[:, 2:4] / 2 + area[:2]

@@ -78,13 +78,18 @@ def _sightings(maps: Maps) -> Iterator[Sighting]:
 
 def look_closely(picture: Picture, sighting: Sighting) -> list[Found]:
     """The grids that a sighting may be. A poor guess at its extent or its cells is mended by another look."""
-    box, cell = sighting.box, sighting.cell
+    box, cell, found = sighting.box, sighting.cell, []
     for look in range(1, 5):
         maps = maps_of(picture, box.grown(round(look * MARGIN * cell.max())), model.PITCH / cell)
-        patches = [patch for patch in maps.patches(model.BOARD) if patch.box.within(box).area]
-        if not patches or not (found := fit_grids(picture, maps, patches[0])):
+        if not (patches := [patch for patch in maps.patches(model.BOARD) if patch.box.within(box).area]):
             return []
-        guess, box, cell = cell, found[0].grid.box, np.array(found[0].grid.cell_size)
+        # The place within a cell shows only at about the right scale.
+        guess, cell = cell, maps.cell_size(patches[0])
+        if np.abs(np.log(cell / guess)).max() > 0.35 and cell.max() >= SMALLEST_CELL:
+            continue
+        if not (found := fit_grids(picture, maps, patches[0])):
+            return []
+        box, cell = found[0].grid.box, np.array(found[0].grid.cell_size)
         if cell.max() < SMALLEST_CELL:
             return []
         wanted = box.grown(round(MARGIN / 2 * cell.max())).within(Box.of(picture))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -63,23 +63,17 @@ class Message:
         """The nearest to the middle of the board first, where a dialog lies over the page's own buttons."""
         board = self.panel.grid.box
         texts = ocr.read_texts(self.panel.picture, self.area, board, on_the_board=True)
+        # The search for text overlooks small captions in a large picture.
+        buttons = [box for box in self.panel.parts.buttons if self.area.holds(*box.middle)]
+        texts = ocr.with_boxes(
+            self.panel.picture, texts, [box for box in buttons if box.width > 1.4 * box.height]
+        )
         return sorted(texts, key=lambda text: math.dist(text.box.middle, board.middle))
 
     @cached_property
     def texts(self) -> list[Text]:
         """Those that are new. What stood there all along, such as "How to win", tells nothing."""
         return [text for text in self.all_texts if self._is_new(text.box)]
-
-    @cached_property
-    def _closer_look(self) -> list[Text]:
-        """Small captions are overlooked in a large picture, so an ending's lower half is read again."""
-        lines = [text.box for text in self.texts if sum(map(str.isalpha, text.words)) > 2]
-        if not (self.ending and lines):
-            return []
-        box = reduce(Box.joined, lines)
-        foot = Box(box.x, box.middle[1], box.width, box.height).grown(40).within(self.area)
-        texts = ocr.read_texts(self.panel.picture, foot, self.panel.grid.box, on_the_board=True)
-        return [text for text in texts if self._is_new(text.box)]
 
     @property
     def ending(self) -> State | None:
@@ -101,7 +95,7 @@ class Message:
     @property
     def offers(self) -> list[Box]:
         """The message's own ways to a new game: "Play again", or in a menu the level that was played."""
-        found = captions(self.texts, "restart") or captions(self._closer_look, "restart")
+        found = captions(self.texts, "restart")
         if self.before is not None and (self.ending or not is_about_something_else(self.texts)):
             found += level_captions(self.texts, self.panel.grid.shape) + lone_captions(self.texts, "start")
         return without_forbidden(found, self.all_texts)

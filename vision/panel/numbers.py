@@ -12,8 +12,8 @@ import numpy as np
 
 from vision.grid import Box, Picture
 from vision.panel.counter import Counter
-from vision.panel.icons import Icon
 from vision.panel.ocr import Text
+from vision.panel.parts import Icon
 from vision.panel.words import pieces, says
 
 # A number, or a fraction whose total may stand behind an icon. Times, decimals, sizes and shares are none.
@@ -67,7 +67,7 @@ def find_numbers(picture: Picture, texts: list[Text], icons: list[Icon]) -> Iter
             value, *total = sorted(int(number) for number in match.groups() if number)
             counter = Counter(value, total[0] if total else None, box)
             before = re.split(r"\d|[:,|](?= *[^\W\d])", part.words[: match.start()])[-1]
-            after = re.split(r"\d", part.words[match.end() :])[0]
+            after = re.split(r"[\d.!|]", part.words[match.end() :])[0]
             # "10 mines left", but not the next number's label, as in "10 Time: 3".
             follows = at == len(matches) - 1 and ":" not in after
             words = [before, after * follows, _neighbour(box, parts)]

@@ -121,12 +121,20 @@ def _read(part: Picture, area: Box) -> list[Text]:
     return texts
 
 
-def read_number(picture: Picture, box: Box) -> list[Text]:
-    """The number that stands in the box, if one plainly does."""
-    if min(box.width, box.height) < 6:
-        return []
+def with_boxes(picture: Picture, texts: list[Text], boxes: list[Box]) -> list[Text]:
+    """The texts, and what stands in those of the boxes that none of them lies in."""
+    unread = [
+        box
+        for box in boxes
+        if not any(text.box.holds(*box.middle) or box.holds(*text.box.middle) for text in texts)
+    ]
+    return texts + [text for box in unread for text in read_box(picture, box)]
+
+
+def read_box(picture: Picture, box: Box) -> list[Text]:
+    """The one line of text that fills the box, if it is plain to read."""
     result = _engine()(
         picture[box.slices], use_det=False, return_word_box=False, return_single_char_box=False
     )
     found = zip(result.txts or (), result.scores or (), strict=False)
-    return [Text(words, box) for words, score in found if score > 0.9 and words.isascii() and words.isdigit()]
+    return [Text(words, box) for words, score in found if score > 0.85]

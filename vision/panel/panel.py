@@ -9,10 +9,9 @@ from functools import cached_property
 from vision.grid import Box, Grid, Picture
 from vision.locate import find_region
 from vision.panel import ocr
-from vision.panel.buttons import find_face
 from vision.panel.counter import lit_counters
-from vision.panel.icons import Icon, find_icons
 from vision.panel.numbers import Number, find_numbers
+from vision.panel.parts import Icon, Parts, find_parts
 from vision.panel.words import captions, says
 
 REACH = 7
@@ -63,36 +62,29 @@ class Panel:
 
     @cached_property
     def texts(self) -> list[ocr.Text]:
-        return ocr.read_texts(self.picture, self.area, self.grid.box, self.over_the_board)
+        texts = ocr.read_texts(self.picture, self.area, self.grid.box, self.over_the_board)
+        # The search for text passes over a lone digit, and a faint or a lit number.
+        counters = [box for box in self.parts.counters if not self.grid.box.holds(*box.middle)]
+        return ocr.with_boxes(self.picture, texts, [box.grown(box.height // 4) for box in counters])
+
+    @cached_property
+    def parts(self) -> Parts:
+        return find_parts(self.picture, self.area)
 
     @cached_property
     def icons(self) -> list[Icon]:
-        """Less those that are letters of a word, or buttons of a title bar that is far from the board."""
+        """Less the board's own, and the buttons of a title bar that is far from the board."""
         board = self.grid.box
-        words = [
-            text.part(*word.span()).box
-            for text in self.texts
-            for word in re.finditer(r"[A-Za-z]{3,}", text.words)
-        ]
-        icons = find_icons(
-            self.picture, self.area, Box(*board.middle, 0, 0) if self.over_the_board else board
-        )
         icons = [
-            icon for icon in icons if not self.in_title(icon.box) or icon.box.gap_to(board) < self._reach
+            icon for icon in self.parts.icons if self.over_the_board or not board.holds(*icon.box.middle)
         ]
-        return [icon for icon in icons if not any(word.holds(*icon.box.middle) for word in words)]
+        return [icon for icon in icons if not self.in_title(icon.box) or icon.box.gap_to(board) < self._reach]
 
     @cached_property
     def numbers(self) -> list[Number]:
         """Lit displays are read by their segments, which OCR confuses."""
         lit = [Number(counter, "", beside_face=True) for counter in lit_counters(self.picture, self.grid)]
         texts = [text for text in self.texts if not self.grid.box.holds(*text.box.middle)]
-        # The search for text passes over a lone digit, so the place beside such an icon is read as well.
-        for icon in [icon.box for icon in self.icons if icon.kind in ("flag", "mine")][:3]:
-            for x in (icon.right + 1, icon.x - 1 - 2 * icon.height):
-                beside = icon._replace(x=x, width=2 * icon.height).grown(1).within(self.area)
-                if all(text.box.gap_to(beside) for text in texts) and beside.gap_to(self.grid.box):
-                    texts += ocr.read_number(self.picture, beside)
         written = find_numbers(self.picture, texts, self.icons)
         others = [each for each in written if all(each.counter.box.gap_to(one.counter.box) for one in lit)]
         board = self.grid.box
@@ -128,14 +120,9 @@ class Panel:
     def face(self) -> Box | None:
         """The smiley that stands above or below the board's middle."""
         board = self.grid.box
-        outside = [icon for icon in self.icons if not board.holds(*icon.box.middle)]
-        for box in (icon.box for icon in outside if icon.kind == "face"):
-            if abs(box.middle[0] - board.middle[0]) < 0.15 * board.width and box.gap_to(board) < self._reach:
-                return box
-        point = find_face(self.picture, self.grid)  # the classic one is too coarse for the model
-        if point and not any(icon.kind == "clock" and icon.box.holds(*point) for icon in outside):
-            return Box(*point, 0, 0).grown(round(self.grid.pitch / 2))
-        return None
+        faces = (icon.box for icon in self.icons if icon.kind == "face" and not board.holds(*icon.box.middle))
+        central = (box for box in faces if abs(box.middle[0] - board.middle[0]) < 0.15 * board.width)
+        return next((box for box in central if box.gap_to(board) < self._reach), None)
 
     @property
     def is_minesweeper(self) -> bool:

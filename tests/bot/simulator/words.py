@@ -36,6 +36,6 @@ def reading_only(painted):
 
     with (
         mock.patch("vision.panel.ocr.read_texts", read_texts),
-        mock.patch("vision.panel.ocr.read_number", return_value=[]),
+        mock.patch("vision.panel.ocr.read_box", return_value=[]),
     ):
         yield

@@ -1,0 +1,79 @@
+"""The icons, counters and buttons that the panel model finds. The cell model names the icons."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from templates import screen_model as model
+from templates.cell_model import CLASSES, SIDE
+from vision.evidence.network import classify
+from vision.grid import Box, Grid, Picture
+from vision.locate.maps import Maps, maps_of
+
+LONGEST_SIDE = 1400
+"""A larger area is shrunk to this, since its text is large as a rule."""
+SURE_PART, SURE_KIND = 0.9, 0.7
+"""The chance that a part must reach somewhere within its box, and that of an icon's name."""
+SMALLEST = 6
+
+
+@dataclass(frozen=True)
+class Icon:
+    kind: str
+    """One of the cell model's classes, such as "flag", "mine", "clock", "face" or "arrow"."""
+    box: Box
+
+
+@dataclass(frozen=True)
+class Parts:
+    icons: list[Icon]
+    counters: list[Box]
+    buttons: list[Box]
+
+
+def find_parts(picture: Picture, area: Box, scale: float = 1) -> Parts:
+    maps = maps_of(picture, area, min(LONGEST_SIDE / max(area[2:]), scale), model.PANEL_MODEL)
+    icons, counters, buttons = (_boxes(maps, part) for part in model.PARTS)
+    icons = [box for box in icons if 0.5 < box.width / box.height < 1.6]
+    chances = classify(np.array([_as_cell(picture, box) for box in icons])) if icons else np.zeros((0, 1))
+    named = zip(icons, chances, strict=True)
+    return Parts(
+        [Icon(CLASSES[row.argmax()], box) for box, row in named if row.max() > SURE_KIND], counters, buttons
+    )
+
+
+def face_area(grid: Grid) -> Box:
+    """Where the classic game has its smiley: centred above the board."""
+    side = round(4 * grid.pitch)
+    return Box(grid.box.middle[0] - side // 2, grid.box.y - side, side, side)
+
+
+def find_face(picture: Picture, grid: Grid) -> tuple[int, int] | None:
+    """The middle of the smiley that stands there, if one does."""
+    area = face_area(grid).within(Box.of(picture))
+    icons = find_parts(picture, area, 20 / grid.pitch).icons if area.area else []
+    return next((icon.box.middle for icon in icons if icon.kind == "face"), None)
+
+
+def _boxes(maps: Maps, part: int) -> list[Box]:
+    chances = cv2.resize(maps.planes[part], None, fx=maps.step[0], fy=maps.step[1])
+    found = cv2.connectedComponentsWithStats((chances > 0.5).view(np.uint8))[2][1:, :4].tolist()
+    sure = [
+        box
+        for box in map(Box._make, found)
+        if box.height >= SMALLEST and chances[box.slices].max() > SURE_PART
+    ]
+    margin = model.INSET / (1 - 2 * model.INSET)
+    return [box.shifted(*maps.box[:2]).grown(round(margin * box.height)).within(maps.box) for box in sure]
+
+
+def _as_cell(picture: Picture, box: Box) -> Picture:
+    """The icon alone on its own ground, at the size that a glyph has in a cell."""
+    icon = picture[box.grown(1 + box.height // 12).slices]
+    ground = np.median(np.concatenate([icon[0], icon[-1], icon[:, 0], icon[:, -1]]), axis=0).tolist()
+    down, across = ((round(1.3 * max(icon.shape[:2])) - length) // 2 for length in icon.shape[:2])
+    cell = cv2.copyMakeBorder(icon, down, down, across, across, cv2.BORDER_CONSTANT, value=ground)
+    return np.asarray(cv2.resize(cell, (SIDE, SIDE), interpolation=cv2.INTER_AREA)[..., ::-1])
