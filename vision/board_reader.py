@@ -134,7 +134,7 @@ class BoardReader:
             groups = replace(groups, plain=groups.plain | (scores.argmax(axis=1) == COVERED))
         else:  # A clone may copy a game's covered tile exactly, and draw its open one otherwise.
             strange = groups.plain & (scores[:, :UNREADABLE].max(axis=1) < UNREADABLE_SCORE)
-            scores[strange, 0] = in_context[strange, 0]
+            scores[strange & (in_context[:, 1:UNREADABLE].max(axis=1) < UNREADABLE_SCORE), 0] = 0
         scores[:, UNREADABLE] = UNREADABLE_SCORE
         return groups, scores, hidden
 

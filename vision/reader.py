@@ -70,10 +70,7 @@ def find_cells(picture: Picture, skins: Sequence[Skin]) -> Reading:
             if _is_worth_a_look(sighting, boards, empty) and (grids := look_closely(picture, sighting)):
                 if any(grids[0].grid.lies_on(each.grid) for each in boards + others):
                     continue
-                found = _likeliest(picture, grids)
-                reading = read_grid(
-                    picture, found.grid, skins, open_sides(picture, found.grid, found.chances)
-                )
+                reading = _read_found(picture, _likeliest(picture, grids), skins)
                 is_board = reading.confirmed and not any(_is_clearer(each, reading) for each in others)
                 (boards if is_board else others).append(reading)
         if boards:
@@ -146,12 +143,14 @@ def _likeliest(picture: Picture, grids: list[Found]) -> Found:
     def odds(found: Found) -> float:
         top, left = rows.index(found.grid.row_edges[0]), columns.index(found.grid.col_edges[0])
         part = cells[Box(left, top, *found.grid.shape[::-1]).slices]
-        lines = (
-            np.count_nonzero(part != UNREADABLE) - NO_CELL * np.count_nonzero(part == UNREADABLE)
-        ) / cells.size**0.5
-        return found.odds + lines - cost_of(part, part == 0, frozenset())
+        lines = np.where(part == UNREADABLE, -NO_CELL, 1).sum() / cells.size**0.5
+        return float(found.odds + lines - cost_of(part, part == 0, frozenset()))
 
     return max(grids, key=odds)
+
+
+def _read_found(picture: Picture, found: Found, skins: Sequence[Skin]) -> Reading:
+    return read_grid(picture, found.grid, skins, open_sides(picture, found.grid, found.chances))
 
 
 def read_grid(

@@ -12,6 +12,7 @@ from vision.cells.cut import cut_cells
 from vision.cells.masks import FLAG, MINE, UNREADABLE, Mask
 from vision.decode.ending import state_of
 from vision.evidence.glyphs import weigh_glyphs
+from vision.evidence.scores import Scores
 from vision.grid import Box, Picture
 from vision.levels import usual_total
 from vision.panel import Counter, Panel, read_counter, total_from
@@ -22,8 +23,6 @@ from vision.panel.words import ending_in
 from vision.rules import deduce, is_possible
 from vision.thresholds import FEW_HIDDEN, UNREADABLE_SCORE
 
-PLAIN_FLAG = 0.95
-"""The confidence that a flag reaches by its shape, and that a mere picture on mines does not."""
 UNFAMILIAR = "This look is unfamiliar, so it was read by shapes and the rules alone."
 
 
@@ -45,6 +44,7 @@ def with_panel(
     # Where no mine shows, the total may settle a win.
     if state is state_of(reading.board) and not reading.open_sides:
         state = state_of(board)
+    unread = np.count_nonzero(board.cells == UNREADABLE) > FEW_HIDDEN
     all_open = state is State.LOST and not skin and board.covered.sum() <= FEW_HIDDEN
     if not skin and (may_be_mines := _may_be_mines(picture, reading)).any():
         said = ending_in(panel.texts)
@@ -52,7 +52,7 @@ def with_panel(
             state = State.LOST
         elif state is State.WON and may_be_mines[~board.opened].all() and said is not State.WON:
             state = State.OVER
-    if state is State.OVER or all_open or (state is State.PLAYING and hidden):
+    if state is State.OVER or all_open or (state is State.PLAYING and unread):
         state = _by_words(state, ending_in(panel.texts))
     notes = (*reading.notes, UNFAMILIAR) if reading.confirmed and not skin else reading.notes
     return replace(reading, board=board, state=state, counter=counter, notes=notes)
@@ -60,12 +60,19 @@ def with_panel(
 
 def _may_be_mines(picture: Picture, reading: Reading) -> Mask:
     """The flags that only their place tells from mines, and red tiles that are all that is left covered."""
-    cells = reading.board.cells
-    if reading.state is State.WON and (cells != FLAG).all():
+    found = reading.board.cells == FLAG
+    if reading.state is State.WON and not found.any():
         faces = [picture[reading.grid.cell_box(cell).slices] for cell in positions(~reading.board.opened)]
         blue, green, red = np.median([np.median(face, axis=(0, 1)) for face in faces], axis=0)
         return ~reading.board.opened & (red > 1.7 * max(blue, green))
-    return (cells == FLAG) & (reading.confidence < PLAIN_FLAG)
+    if found.any():
+        found[found.copy()] = _by_glyph(picture, reading, found).argmax(axis=1) != FLAG
+    return found
+
+
+def _by_glyph(picture: Picture, reading: Reading, cells: Mask) -> Scores:
+    """What each of these cells says by itself."""
+    return weigh_glyphs(cut_cells(picture, reading.grid, positions(cells))).scores
 
 
 def _by_words(state: State, said: State | None) -> State:
@@ -119,5 +126,5 @@ def _unflagged(picture: Picture, reading: Reading) -> int:
         return int(np.count_nonzero(unread))
     if not 0 < np.count_nonzero(unread) <= FEW_HIDDEN:
         return 0
-    flag_scores = weigh_glyphs(cut_cells(picture, reading.grid, positions(unread))).scores[:, FLAG]
+    flag_scores = _by_glyph(picture, reading, unread)[:, FLAG]
     return int(np.count_nonzero(deduce(reading.board.cells)[1][unread] | (flag_scores < UNREADABLE_SCORE)))

@@ -24,7 +24,7 @@ from vision.evidence.scores import MEANINGS
 STEPS, BATCH = 30_000, 8
 FRESH, KEPT = 1, 30_000
 """Each step draws so many games, and learns from a batch out of the latest so many."""
-RATE, RESUMED_RATE = 0.004, 0.0015
+RATE, RESUMED_RATE = 0.004, 0.001
 WIDTH, INNER, HEARD = 48, 80, 8
 """The measures that a cell keeps, those within a layer, and those that each head takes from a group."""
 

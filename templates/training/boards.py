@@ -25,7 +25,8 @@ def draw_board(pen: Pen, board: Rect, cells: NDArray[np.intp], ground: Canvas, d
     chequered, marks = dice.random() < 0.15, _marks(dice, pen.glyphs, digits, cells)
     tiles = _tiles(dice, size, ground, chequered, bool((cells < COVERED).any()))
     for shown in {FLAG, MINE, HIT} - set(marks):  # Its colour alone tells it.
-        tiles[shown] = tiles[shown] // 4 + (0.75 * _alarming(dice, tiles[COVERED])).astype(np.uint8)
+        colour = _alarming(dice, tiles[COVERED], 0.4 if shown == FLAG else 0.9)
+        tiles[shown] = tiles[shown] // 4 + (0.75 * colour).astype(np.uint8)
     height, ink = dice.uniform(0.25, 0.8), ink_on(dice, tiles[0][size[1] // 2, size[0] // 2].astype("f"))
     one_ink, aside = dice.random() < 0.3, dice.random() < 0.08
     for shown in np.unique(cells).tolist():
@@ -62,10 +63,10 @@ def draw_board(pen: Pen, board: Rect, cells: NDArray[np.intp], ground: Canvas, d
         pen.paste(board.left, board.top, image)
 
 
-def _alarming(dice: Random, tile: Image) -> Canvas:
-    """Red as a rule, and never the tile's own colour."""
+def _alarming(dice: Random, tile: Image, chance: float) -> Canvas:
+    """Red with this chance, and never the tile's own colour."""
     face, red = tile.mean(axis=(0, 1)), np.array((240, dice.uniform(0, 150), 20), np.float32)
-    return red if np.abs(red - face).max() > 80 and dice.random() < 0.6 else ink_on(dice, face)
+    return red if np.abs(red - face).max() > 80 and dice.random() < chance else ink_on(dice, face)
 
 
 def _flat(colour: Canvas) -> Canvas:

@@ -114,6 +114,8 @@ class GlyphPainter:
         way = dice.random() * (1 if letters else 0.85)
         if kind == "face" and way < 0.35:
             return _smiley(dice)
+        if kind == "question" and way > 0.85:
+            return self._doubtful_flag(dice)
         if kind in BITMAPS and way < 0.12:
             return _bitmap(dice.choice(BITMAPS[kind]), dice)
         if kind not in LETTERS and kind in ICONS:  # only the icon fonts have it
@@ -131,6 +133,21 @@ class GlyphPainter:
             nib = np.ones((dice.randint(1, 4), dice.randint(2, 7)), np.uint8)
             sprite = _cropped(np.asarray(cv2.dilate(np.pad(sprite, 4), nib), np.uint8))
         return sprite
+
+    def _doubtful_flag(self, dice: Random) -> Sprite:
+        """A flag with a question mark on its cloth."""
+        flag, shade = np.zeros((80, 80, 4), np.uint8), dice.randint(0, 120)
+        width, height = dice.randint(46, 66), dice.randint(42, 54)
+        flag[:, width : width + 6] = flag[dice.randint(58, 74) :, width - 12 : width + 14] = (
+            shade,
+            shade,
+            shade,
+            255,
+        )
+        flag[:height, :width] = *(dice.randint(0, 220) for _ in range(3)), 255
+        mark = cv2.resize(written(self.text_font(dice), "?"), (width // 2, height - 10)) > 127
+        flag[5:, width // 4 :][: len(mark), : mark.shape[1]][mark] = 255
+        return _cropped(flag[:, ::-1].copy() if dice.random() < 0.3 else flag)
 
 
 @cache

@@ -20,7 +20,7 @@ from templates.training.screens import Screen
 BATCH = 12
 FRESH, KEPT = 3, 4000
 """Each step draws so many screens, and learns from a batch out of the latest so many."""
-RATE, RESUMED_RATE = 0.006, 0.002
+RATE, RESUMED_RATE = 0.006, 0.001
 
 
 def _layer(before: int, after: int, stride: int = 1, dilation: int = 1) -> nn.Sequential:

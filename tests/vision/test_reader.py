@@ -41,8 +41,8 @@ def test_reads_a_sample_of_zoomed_saved_and_pasted_pictures():
 
 def test_reads_the_hard_pictures():
     comparisons = {each.name: comparison_of(each.picture, each.label) for each in labelled("hard")}
-    assert not failures(comparisons, [CheckResult.WRONG])
-    assert set(failures(comparisons)) <= {"night-light"} < set(comparisons)  # two question marks fade
+    assert comparisons
+    assert not failures(comparisons)
 
 
 def test_a_start_cross_is_a_covered_cell_and_no_loss():
@@ -316,7 +316,7 @@ def test_a_clone_of_a_known_game_may_have_another_covered_tile():
     reading = find_cells(picture, load_skins())
     for cell in np.argwhere(reading.board.cells == Cell.FLAG):
         picture[reading.grid.cell_box(tuple(cell)).grown(-1).slices] = 200, 150, 90
-    assert Cell.UNREADABLE in BoardReader(reading.grid, load_skins()).read(picture).board.cells
+    assert reading.skin and not BoardReader(reading.grid, load_skins()).read(picture).skin
     rows = find_cells(picture, load_skins()).board.rows
     assert rows == [row.replace("F", ".") for row in reading.board.rows]
 

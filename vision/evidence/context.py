@@ -44,7 +44,10 @@ def context_scores(groups: CellGroups, so_far: Scores) -> tuple[Scores, Mask]:
     # The model says only whether it is a digit. The high ones are too rare for it to learn.
     scores[:, DIGITS] = scores[:, [1]] + so_far[:, DIGITS] - so_far[:, DIGITS].max(axis=1, keepdims=True)
     scores -= scores[:, :UNREADABLE].max(axis=1, keepdims=True)
-    return np.maximum(scores, LEAST_SCORE), hidden.reshape(groups.index.shape) > 0
+    # Only a flat colour can hide a cell and leave it looking like others that are in sight.
+    under = hidden.reshape(groups.index.shape) > 0
+    is_odd = 2 * groups.count(under) > groups.count()
+    return np.maximum(scores, LEAST_SCORE), under & (is_odd[groups.index] | groups.seamless)
 
 
 def inputs_of(groups: CellGroups, so_far: Scores) -> board_model.Inputs:
@@ -106,9 +109,8 @@ def _needs(cells: Cells, index: Indices, alike: Mask) -> list[Floats]:
     cells that look like it the mines. Last, how many would lack room for theirs, were those cells blank.
     """
     numbers = cells < UNKNOWN_NUMBER
-    places = _blocks(np.where(cells > UNKNOWN_NUMBER, np.arange(cells.size).reshape(cells.shape), -1))[
-        numbers.ravel()
-    ]
+    unopened = np.where(cells > UNKNOWN_NUMBER, np.arange(cells.size).reshape(cells.shape), -1)
+    places = _blocks(unopened)[numbers.ravel()]
     shut, looks, wanted = places >= 0, index.ravel()[places], cells[numbers][:, None]
     like = (alike[looks[:, :, None], looks[:, None]] & shut[:, None]).sum(axis=2)
     cases = like < wanted, like == wanted, like > wanted, shut.sum(axis=1, keepdims=True) - like < wanted

@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.cells.distances import face_distances, rim_distances
 from vision.cells.groups import CellGroups
-from vision.cells.masks import COVERED, MINE, Cells
+from vision.cells.masks import COVERED, MINE, UNKNOWN_NUMBER, Cells
 from vision.cells.measure import Features
 from vision.cells.outline import Floats
 from vision.evidence.context import context_scores
@@ -64,8 +64,8 @@ def _agrees(match: Match, groups: CellGroups, scores: Scores) -> bool:
     in_context, hidden = context_scores(groups, scores)
     blank, covered = in_context[:, BARE].T
     distances = match.palette.tile_distances(groups.features)
-    distances[np.arange(len(groups)), np.where(blank > covered, COVERED, 0)] = np.inf
-    fits = by_distance(distances.min(axis=1))
+    said = np.where(blank > covered, distances[:, 0], distances[:, COVERED])
+    fits = by_distance(np.minimum(said, distances[:, UNKNOWN_NUMBER]))  # Google floods a won board.
     denied = (
         groups.plain & (np.abs(blank - covered) > 3 * CLEAR_LEAD) & (fits < UNREADABLE_SCORE + CLEAR_LEAD)
     )

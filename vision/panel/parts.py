@@ -15,8 +15,8 @@ from vision.locate.maps import Maps, maps_of
 
 LONGEST_SIDE = 1400
 """A larger area is shrunk to this, since its text is large as a rule."""
-SURE_PART, SURE_KIND = 0.9, 0.7
-"""The chance that a part must reach somewhere within its box, and that of an icon's name."""
+LEAST_CHANCE, SURE_KIND = 0.4, 0.7
+"""Of a part, which is read or named afterwards, and of an icon's name."""
 SMALLEST = 6
 
 
@@ -60,14 +60,10 @@ def find_face(picture: Picture, grid: Grid) -> tuple[int, int] | None:
 
 def _boxes(maps: Maps, part: int) -> list[Box]:
     chances = cv2.resize(maps.planes[part], None, fx=maps.step[0], fy=maps.step[1])
-    found = cv2.connectedComponentsWithStats((chances > 0.5).view(np.uint8))[2][1:, :4].tolist()
-    sure = [
-        box
-        for box in map(Box._make, found)
-        if box.height >= SMALLEST and chances[box.slices].max() > SURE_PART
-    ]
+    parts = cv2.connectedComponentsWithStats((chances > LEAST_CHANCE).view(np.uint8))[2][1:, :4].tolist()
+    found = [box for box in map(Box._make, parts) if box.height >= SMALLEST]
     margin = model.INSET / (1 - 2 * model.INSET)
-    return [box.shifted(*maps.box[:2]).grown(round(margin * box.height)).within(maps.box) for box in sure]
+    return [box.shifted(*maps.box[:2]).grown(round(margin * box.height)).within(maps.box) for box in found]
 
 
 def _as_cell(picture: Picture, box: Box) -> Picture:
