@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from solver.board import State
@@ -14,6 +15,7 @@ from vision.decode.decoding import BREAKS_THE_RULES, MAY_BE_ANYTHING
 from vision.errors import NoBoard
 from vision.grid import Box, Grid, Picture
 from vision.locate import Found, Sighting, glances, look_closely, match_tiles, open_sides
+from vision.locate.sides import FAINTEST_DIVIDER
 from vision.panel import read_counter
 from vision.rules import cost_of, is_possible
 from vision.skins import Skin, load_skins
@@ -23,7 +25,7 @@ from vision.with_panel import with_panel
 SURE_SHAPE, SECOND_BOARD = 0.75, 0.88
 """The least chance of a sighting that is named as hexagons or triangles, and of one beside a board."""
 NO_CELL = 7
-"""In nats, the cost of taking in a line of which nothing can be read. A line of cells gains 1."""
+"""In nats, the cost of taking in a line of which little can be read. A line of cells gains 1."""
 NO_GRID = "There is no grid of cells in the picture."
 SHOW_ALL = "Bring all of it into view: in a browser, zoom out with Ctrl and the minus key."
 
@@ -143,7 +145,8 @@ def _likeliest(picture: Picture, grids: list[Found]) -> Found:
     def odds(found: Found) -> float:
         top, left = rows.index(found.grid.row_edges[0]), columns.index(found.grid.col_edges[0])
         part = cells[Box(left, top, *found.grid.shape[::-1]).slices]
-        lines = np.where(part == UNREADABLE, -NO_CELL, 1).sum() / cells.size**0.5
+        unread = np.concatenate([(part == UNREADABLE).mean(axis=axis) for axis in (0, 1)])
+        lines = np.where(unread > 0.65, -NO_CELL, 1).sum()
         return float(found.odds + lines - cost_of(part, part == 0, frozenset()))
 
     return max(grids, key=odds)
@@ -164,6 +167,8 @@ def read_grid(
     reading = BoardReader(grid, skins, sides, quick).read(picture)
     if _lacks_its_counter(picture, reading):
         return replace(reading, skin=None, notes=(MAY_BE_ANYTHING,), confirmed=False)
+    if _is_empty(reading) and not _shows_its_cells(picture, grid):
+        return replace(reading, notes=(NO_GRID,))
     cells = without_edge_numbers(reading.board.cells, sides)
     # A crossed-out flag can pass for a mine, which matters little once the game is over.
     unsure = np.where(cells >= MINE, UNREADABLE, cells).astype(np.int8)
@@ -174,6 +179,13 @@ def read_grid(
 
 def _is_empty(reading: Reading) -> bool:
     return reading.notes[:1] == (MAY_BE_ANYTHING,)
+
+
+def _shows_its_cells(picture: Picture, grid: Grid) -> bool:
+    """Whether most cells have an edge. The model can imagine an empty grid in a smooth wallpaper."""
+    steps = cv2.morphologyEx(picture[grid.box.slices], cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    edges = (steps.max(axis=2) >= FAINTEST_DIVIDER).astype(np.float32)
+    return bool(np.median(cv2.resize(edges, grid.shape[::-1], interpolation=cv2.INTER_AREA)) > 1 / grid.pitch)
 
 
 def _lacks_its_counter(picture: Picture, reading: Reading) -> bool:

@@ -16,6 +16,8 @@ SHADOW = 40
 """Grey levels that a change of lighting by a factor of e counts as, so that a quarter is one such step."""
 SEAMLESS = 3
 """Grey levels. A cell that varies less, edges included, shows no line to part it from its neighbour."""
+BLEMISH = 22
+"""Grey levels by which a bare cell may be more uneven than twice its fellows. JPEG's ringing stays below."""
 
 # Evidence
 
@@ -25,6 +27,8 @@ UNREADABLE_SCORE = -5.0
 """What a meaning must beat. A tile reaches it 3.2 tolerances from the skin's."""
 UNKNOWN_TILE = 2.0
 """The distance granted to a kind of tile of which there is no example: worse than a match, but readable."""
+BARE_DOUBT = 2.5
+"""Taken from the board model's lead where only a tile's colour speaks. A gradient can pass for a mark."""
 FAIR_OUTLINE = 0.9
 """The likeness to a template at which an outline speaks neither for a symbol nor against it."""
 SAME_INK, OTHER_INK = 0.17, 0.4

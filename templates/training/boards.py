@@ -14,7 +14,7 @@ from templates.training.pen import Image, Pen, Rect, between, ink_on, shade_of
 from templates.training.positions import COVERED, CROSSED, FLAG, HIT, MINE, QUESTION, has_lone_zeros
 from templates.training.tiles import SIDE, Canvas, any_colour, draw_tile, noise
 
-FLAGS = {"flag": 76, "picture": 6, "mine": 1, "crossed": 3, "M": 1, "FLAG": 2, "question": 2, "": 6}
+FLAGS = {"flag": 76, "picture": 6, "mine": 1, "crossed": 3, "M": 1, "FLAG": 3, "question": 2, "": 6}
 MINES = {"mine": 80, "picture": 6, "crossed": 5, "B": 2, "BOMB": 1, "": 6}
 """How often a game draws each so: a kind of glyph, a word, or nothing but a colour."""
 
@@ -142,11 +142,13 @@ def _marks(
     is_late = (
         cells == COVERED
     ).mean() < 0.3  # A symbol on the last covered cells would pass for their mines.
-    if dice.random() < 0.08:
+    if dice.random() < (0.03 if is_late else 0.08):
         kind = dice.choice(("picture", "picture", "question", "mine", "0", "crossed"))
         marks[COVERED] = [glyphs.draw(dice, "picture" if is_late or (kind == "0" and 0 in marks) else kind)]
     for shown, kinds in ((FLAG, FLAGS), (MINE, MINES)):
         kind = dice.choices(list(kinds), list(kinds.values()))[0]
+        if shown == FLAG and kind in ("mine", "crossed", "M") and (cells != COVERED).all():
+            kind = "flag"  # On an open board those must count as mines, or a loss could pass for a win.
         # A bare colour would pass for the covered one if there is no other, and on one cell for a cursor.
         is_clear = (cells == COVERED).any() and np.count_nonzero(cells == shown) > 1
         if kind := kind or next(iter(kinds)) * (not is_clear):

@@ -24,7 +24,7 @@ def random_position(dice: Random, rows: int, columns: int) -> NDArray[np.intp]:
     mines = some(dice.uniform(0.07, dice.choice((0.21, 0.21, 0.21, 0.4))))
     numbers = around(mines)
     field = cv2.resize(noise(dice, dice.randint(2, 4))[..., 0], (columns, rows))
-    share = dice.choice((0, 0, 0.01, 0.01, 0.04, 0.1, 0.15, 0.3, 0.5, 0.7, 0.9, 1.1, 1.1))
+    share = dice.choice((0, 0, 0.01, 0.01, 0.04, 0.1, 0.15, 0.3, 0.5, 0.7, 0.9, 1.1, 1.1, 1.1, 1.1))
     reached = np.argsort(np.argsort(field, axis=None)).reshape(rows, columns) < share * mines.size
     clicked = (reached & some(0.3, 1, 1 + share)) | (some(0, 0, 0.03) & (share > 0))
     zeros, diagonals = (numbers == 0) & ~mines, dice.random() < 0.9

@@ -18,6 +18,7 @@ from vision.cells.masks import (
     UNREADABLE,
     Cells,
     Mask,
+    around,
     is_covered,
 )
 from vision.cells.outline import Floats
@@ -26,7 +27,7 @@ from vision.decode.ending import ending_by_mines, state_of
 from vision.decode.numbers import name_numbers
 from vision.evidence.scores import Scores
 from vision.rules import false_openings, in_conflict
-from vision.thresholds import CLEAR_LEAD, FEW_HIDDEN, FEWEST_NUMBERS, MOST_BROKEN
+from vision.thresholds import BLEMISH, CLEAR_LEAD, FEW_HIDDEN, FEWEST_NUMBERS, MOST_BROKEN
 
 LEARN_HINT = "If it is a Minesweeper, `learn` can teach the bot its look."
 BREAKS_THE_RULES = "The numbers break the rules, so part of the board is hidden or changing."
@@ -47,8 +48,7 @@ class Decoded:
 def decode(groups: CellGroups, scores: Scores, hidden: Mask, has_skin: bool) -> Decoded:
     """`hidden` are the cells that are seen to lie under something. The rules may add to them."""
     meanings, leads = assign(scores, groups, hidden)
-    # A flat colour is no board, whatever tile it resembles.
-    hidden = hidden | (meanings == UNREADABLE)[groups.index] | groups.seamless.all()
+    hidden = hidden | (meanings == UNREADABLE)[groups.index] | _unlike_a_tile(meanings[groups.index], groups)
     hidden |= false_openings(np.where(hidden, UNREADABLE, meanings[groups.index]), groups.plain[groups.index])
     meanings[leads < CLEAR_LEAD] = UNREADABLE
     cells = np.where(hidden, UNREADABLE, meanings[groups.index]).astype(np.int8)
@@ -73,6 +73,18 @@ def decode(groups: CellGroups, scores: Scores, hidden: Mask, has_skin: bool) -> 
         state = State.PLAYING
     doubt = _not_whole(cells, broken) or (None if has_skin else _not_a_game(cells, hidden, groups, meanings))
     return Decoded(cells, confidence, hidden, state, doubt, start)
+
+
+def _unlike_a_tile(cells: Cells, groups: CellGroups) -> Mask:
+    """Bare cells that the model may miss: flat ones where tiles have lines, and uneven ones among even."""
+    covered, seamless = cells == COVERED, groups.seamless
+    lined = np.count_nonzero(covered & ~seamless & (around(covered) == 8)) > FEW_HIDDEN
+    found = seamless.all() | (around(seamless & covered & lined) > 0)
+    uneven = np.ptp(groups.features.sketch.reshape(len(groups), -1, 3), axis=1).max(axis=1)[groups.index]
+    for fellows in (groups.plain[groups.index] & (cells == meaning) for meaning in (0, COVERED)):
+        if len(usual := np.sort(uneven[fellows])) > 5:
+            found |= fellows & (uneven > BLEMISH + 2 * usual[len(usual) * 4 // 5])
+    return found
 
 
 def _start_cell(cells: Cells) -> Position | None:

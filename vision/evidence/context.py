@@ -10,15 +10,27 @@ from functools import cache
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from templates import board_model
 from vision.cells.distances import ink_distances, shaded_distances, sketch_distances, tile_distances
 from vision.cells.groups import CellGroups, Indices
-from vision.cells.masks import UNKNOWN_NUMBER, UNREADABLE, Cells, Mask, around, without_edge_numbers
+from vision.cells.masks import (
+    COVERED,
+    CROSSED_FLAG,
+    FLAG,
+    MINE,
+    UNKNOWN_NUMBER,
+    UNREADABLE,
+    Cells,
+    Mask,
+    around,
+    without_edge_numbers,
+)
 from vision.cells.outline import Floats
 from vision.evidence.scores import DIGITS, Scores, softmax
 from vision.rules import deduce
-from vision.thresholds import LEAST_SCORE, NEIGHBOURING_TILE
+from vision.thresholds import BARE_DOUBT, FEW_HIDDEN, LEAST_SCORE, NEIGHBOURING_TILE
 
 NEIGHBOURS = [3, 5, 1, 7]
 """Their places in a block of three by three, in the model's order."""
@@ -44,10 +56,25 @@ def context_scores(groups: CellGroups, so_far: Scores) -> tuple[Scores, Mask]:
     # The model says only whether it is a digit. The high ones are too rare for it to learn.
     scores[:, DIGITS] = scores[:, [1]] + so_far[:, DIGITS] - so_far[:, DIGITS].max(axis=1, keepdims=True)
     scores -= scores[:, :UNREADABLE].max(axis=1, keepdims=True)
-    # Only a flat colour can hide a cell and leave it looking like others that are in sight.
-    under = hidden.reshape(groups.index.shape) > 0
-    is_odd = 2 * groups.count(under) > groups.count()
-    return np.maximum(scores, LEAST_SCORE), under & (is_odd[groups.index] | groups.seamless)
+    _temper(scores, so_far, groups.count())
+    # Only a flat colour can hide a cell and leave it looking like others in sight, or like very many.
+    under, counts = hidden.reshape(groups.index.shape) > 0, groups.count()
+    is_odd = (2 * groups.count(under) > counts) & (counts <= 2 * max(under.shape))
+    return np.clip(scores, LEAST_SCORE, 0), under & (is_odd[groups.index] | groups.seamless)
+
+
+def _temper(scores: Scores, so_far: Scores, counts: NDArray[np.float64]) -> None:
+    """Leans to the glyph, or to doubt, where the model is surer than real games bear out."""
+    best, glyphs = scores[:, :UNREADABLE].argmax(axis=1), so_far.argmax(axis=1)
+    bare = so_far[:, COVERED] > so_far.max(axis=1) - BARE_DOUBT
+    scores[bare & (best > COVERED), COVERED] += BARE_DOUBT
+    scores[bare & (best == COVERED), DIGITS] += BARE_DOUBT
+    is_tile = bare | (counts > 0.3 * counts.sum())  # No flag or mine fills so much of a board.
+    scores[~is_tile & (counts > FEW_HIDDEN), COVERED] -= BARE_DOUBT
+    # On an open board, bombs and crosses must count as mines, or a loss could pass for a win.
+    if not (is_tile & (best == COVERED)).any():
+        scores[np.isin(glyphs, (MINE, CROSSED_FLAG)), FLAG] -= 2 * BARE_DOUBT
+    scores -= np.minimum(scores[:, :UNREADABLE].max(axis=1, keepdims=True), 0)
 
 
 def inputs_of(groups: CellGroups, so_far: Scores) -> board_model.Inputs:

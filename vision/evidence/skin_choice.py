@@ -63,12 +63,11 @@ def _agrees(match: Match, groups: CellGroups, scores: Scores) -> bool:
     """Whether the skin allows what the board itself says of its bare tiles. A look-alike shares only some."""
     in_context, hidden = context_scores(groups, scores)
     blank, covered = in_context[:, BARE].T
-    distances = match.palette.tile_distances(groups.features)
-    said = np.where(blank > covered, distances[:, 0], distances[:, COVERED])
-    fits = by_distance(np.minimum(said, distances[:, UNKNOWN_NUMBER]))  # Google floods a won board.
-    denied = (
-        groups.plain & (np.abs(blank - covered) > 3 * CLEAR_LEAD) & (fits < UNREADABLE_SCORE + CLEAR_LEAD)
-    )
+    fits = by_distance(match.palette.tile_distances(groups.features))
+    said, other = np.where(blank > covered, fits[:, BARE].T, fits[:, BARE[::-1]].T)
+    said = np.maximum(said, fits[:, UNKNOWN_NUMBER])  # Google floods a won board.
+    denied = groups.plain & (np.abs(blank - covered) > 3 * CLEAR_LEAD)
+    denied &= said < np.maximum(other, UNREADABLE_SCORE) + CLEAR_LEAD
     return bool(groups.count(~hidden)[denied].sum() <= FEW_HIDDEN)
 
 

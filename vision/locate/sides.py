@@ -19,8 +19,7 @@ CELL, MARGIN = 16, 8
 """The size at which cells are compared, and how much is seen beyond them."""
 STRIP = slice(2, 5)
 """The rows of a cell that show even where most of it is cut off, and that lie beyond a frame's thin line."""
-NO_CHANCE, SURE = 0.015, 0.9
-"""Of the model. Below the first, what looks like more cells is a row of buttons or a dithered ground."""
+SURE = 0.9
 FAINTEST_DIVIDER, SAME_MARGIN = 5, 4
 """Grey levels."""
 
@@ -35,7 +34,7 @@ def open_sides(picture: Picture, grid: Grid, chances: Mapping[str, float]) -> fr
     return frozenset(
         side
         for at, side in enumerate(SIDES)
-        if (chances[side] > NO_CHANCE and _cells_go_on(turned[at]))
+        if _cells_go_on(turned[at])
         or (not usual and (chances[side] > SURE or _lacks_margin(turned[at:] + turned[:at])))
     )
 

@@ -7,11 +7,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from solver.board import State
-from vision.board_reader import BoardReader
+from solver.board import State, positions
+from vision.board_reader import BoardReader, Reading
+from vision.cells.cut import cut_cells
 from vision.cells.masks import UNKNOWN_NUMBER, UNREADABLE, Cells, around
 from vision.decode.numbers import possible_numbers
 from vision.errors import NoBoard, VisionError
+from vision.evidence.glyphs import weigh_glyphs
 from vision.grid import Grid, Picture
 from vision.labels import Label
 from vision.locate import find_grids
@@ -96,13 +98,21 @@ def _by_labels_or_digits(
         if at in labels and candidates:
             boards.append((picture, candidates[0]))
             cells.append(_trusted(labels[at]).ravel())
-        elif reading := next((each for each in readings if each.confirmed), None):
+        elif reading := next((each for each in readings if _shows_digits(picture, each)), None):
             boards.append((picture, reading.grid))
             cells.append(reading.board.cells.ravel())
     if not boards:
         return None
     stack = Stack(boards)
     return boards, stack, stack.spread(np.concatenate(cells))
+
+
+def _shows_digits(picture: Picture, reading: Reading) -> bool:
+    """The rules can name some letters or dots too, but one that resembles a digit would then be misread."""
+    ones = positions(reading.board.cells == 1)[:1]
+    if not (reading.confirmed and ones):
+        return reading.confirmed and bool((reading.board.cells != UNKNOWN_NUMBER).all())
+    return bool(weigh_glyphs(cut_cells(picture, reading.grid, ones)).scores.argmax() == 1)
 
 
 def _trusted(label: Label) -> Cells:
