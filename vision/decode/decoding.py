@@ -111,7 +111,7 @@ def _not_a_game(cells: Cells, hidden: Mask, groups: CellGroups, meanings: Cells)
     glyphs = cells[~plain]
     digits = np.count_nonzero((glyphs > 0) & (glyphs < UNKNOWN_NUMBER))
     if not digits:
-        untouched = is_covered(cells)[~hidden].mean() > 0.9  # A card may lie on the rest.
+        untouched = is_covered(cells)[~hidden].mean() > 0.9 and hidden.mean() < 0.25  # A card may lie on it.
         return MAY_BE_ANYTHING if untouched else f"The grid matches no skin and shows no digits. {LEARN_HINT}"
     if digits > 2 * FEWEST_NUMBERS and (glyphs == 1).any() and ((cells == 0) & plain).any():
         glyphs = cells[~plain & ~hidden]  # an opening shows a game, even under a banner

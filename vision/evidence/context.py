@@ -30,7 +30,7 @@ from vision.cells.masks import (
 from vision.cells.outline import Floats
 from vision.evidence.scores import DIGITS, Scores, softmax
 from vision.rules import deduce
-from vision.thresholds import BARE_DOUBT, FEW_HIDDEN, LEAST_SCORE, NEIGHBOURING_TILE
+from vision.thresholds import BARE_DOUBT, CLEAR_LEAD, FEW_HIDDEN, LEAST_SCORE, NEIGHBOURING_TILE
 
 NEIGHBOURS = [3, 5, 1, 7]
 """Their places in a block of three by three, in the model's order."""
@@ -57,9 +57,12 @@ def context_scores(groups: CellGroups, so_far: Scores) -> tuple[Scores, Mask]:
     scores[:, DIGITS] = scores[:, [1]] + so_far[:, DIGITS] - so_far[:, DIGITS].max(axis=1, keepdims=True)
     scores -= scores[:, :UNREADABLE].max(axis=1, keepdims=True)
     _temper(scores, so_far, groups.count())
-    # Only a flat colour can hide a cell and leave it looking like others in sight, or like very many.
-    under, counts = hidden.reshape(groups.index.shape) > 0, groups.count()
-    is_odd = (2 * groups.count(under) > counts) & (counts <= 2 * max(under.shape))
+    # Only a flat colour can hide a cell and leave it looking like others that are in sight.
+    under = hidden.reshape(groups.index.shape) > 0
+    is_odd = 2 * groups.count(under) > groups.count()
+    # A rare glyph is no pointer, if the other sources are sure of it and nothing near it is hidden.
+    is_clear = (so_far[:, :UNREADABLE].max(axis=1) > CLEAR_LEAD) & ~groups.plain
+    under &= ~is_clear[groups.index] | (around(under) > 0)
     return np.clip(scores, LEAST_SCORE, 0), under & (is_odd[groups.index] | groups.seamless)
 
 
@@ -67,7 +70,7 @@ def _temper(scores: Scores, so_far: Scores, counts: NDArray[np.float64]) -> None
     """Leans to the glyph, or to doubt, where the model is surer than real games bear out."""
     best, glyphs = scores[:, :UNREADABLE].argmax(axis=1), so_far.argmax(axis=1)
     bare = so_far[:, COVERED] > so_far.max(axis=1) - BARE_DOUBT
-    scores[bare & (best > COVERED), COVERED] += BARE_DOUBT
+    scores[bare & (best > COVERED), COVERED] += 2 * BARE_DOUBT
     scores[bare & (best == COVERED), DIGITS] += BARE_DOUBT
     is_tile = bare | (counts > 0.3 * counts.sum())  # No flag or mine fills so much of a board.
     scores[~is_tile & (counts > FEW_HIDDEN), COVERED] -= BARE_DOUBT

@@ -61,6 +61,8 @@ def choose_skin(
 
 def _agrees(match: Match, groups: CellGroups, scores: Scores) -> bool:
     """Whether the skin allows what the board itself says of its bare tiles. A look-alike shares only some."""
+    if groups.plain.all() and len(groups) > 1:  # With no number in sight, an odd tile may be anything.
+        return True
     in_context, hidden = context_scores(groups, scores)
     blank, covered = in_context[:, BARE].T
     fits = by_distance(match.palette.tile_distances(groups.features))
