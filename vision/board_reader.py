@@ -19,7 +19,7 @@ from vision.evidence.glyphs import Glyphs, weigh_glyphs
 from vision.evidence.palette import Palette, palette_of
 from vision.evidence.scores import Scores, mean_by_group, no_scores
 from vision.evidence.skin import skin_scores
-from vision.evidence.skin_choice import choose_skin
+from vision.evidence.skin_choice import agrees, fitting_skins
 from vision.grid import Grid, Picture
 from vision.panel import Counter, has_red_panel
 from vision.skins import Habits, Look, Skin, Theme
@@ -64,7 +64,8 @@ class Reading:
 class BoardReader:
     """Chooses among `skins` on the first frame, and keeps to that choice.
 
-    If it is `quick`, the cell model sees only the cells that match no template clearly.
+    If it is `quick`, a skin that fits is taken at its word, and the cell model sees only the cells that match
+    no template clearly.
     """
 
     def __init__(
@@ -188,8 +189,10 @@ class BoardReader:
 
     def _choose_skin(self, frame: Picture, groups: CellGroups, scores: Scores) -> None:
         self._red_panel = has_red_panel(frame, self.grid)
-        if match := choose_skin(groups, scores, self._red_panel, self._skins or ()):
-            self.skin, self._palette = match.skin, match.palette
+        for match in fitting_skins(groups, scores, self._red_panel, self._skins or ()):
+            if self._quick or match.skin.learned or agrees(match, groups, scores):
+                self.skin, self._palette = match.skin, match.palette
+                break
         self._skins = None
 
     def _is_flooded(self, groups: CellGroups, cells: np.ndarray) -> bool:

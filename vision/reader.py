@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 
 import cv2
 import numpy as np
@@ -19,7 +20,7 @@ from vision.locate.sides import FAINTEST_DIVIDER
 from vision.panel import read_counter
 from vision.rules import cost_of, is_possible
 from vision.skins import Skin, load_skins
-from vision.thresholds import FEWEST_NUMBERS
+from vision.thresholds import CLEAR_LEAD, FEWEST_NUMBERS
 from vision.with_panel import with_panel
 
 SURE_SHAPE, SECOND_BOARD = 0.75, 0.88
@@ -50,12 +51,17 @@ def find_board(picture: Picture, skins: Sequence[Skin] | None = None, mines: int
 
 
 def _cut_off(picture: Picture, reading: Reading) -> str:
-    box, (height, width) = reading.grid.box, picture.shape[:2]
-    room = {"top": box.y, "bottom": height - box.bottom, "left": box.x, "right": width - box.right}
+    room = _room(reading.grid.box, Box.of(picture))
     sides = [side for side in room if side in reading.open_sides]
     by_edge = all(room[side] < reading.grid.pitch for side in sides)
     cause = "the edge of the picture" if by_edge else "something in front of it"
     return f"The board is cut off at the {' and the '.join(sides)} by {cause}. {SHOW_ALL}"
+
+
+def _room(box: Box, outer: Box) -> dict[str, int]:
+    """The pixels beyond each side."""
+    top, left = box.y - outer.y, box.x - outer.x
+    return {"top": top, "bottom": outer.bottom - box.bottom, "left": left, "right": outer.right - box.right}
 
 
 def find_cells(picture: Picture, skins: Sequence[Skin]) -> Reading:
@@ -72,7 +78,8 @@ def find_cells(picture: Picture, skins: Sequence[Skin]) -> Reading:
             if _is_worth_a_look(sighting, boards, empty) and (grids := look_closely(picture, sighting)):
                 if any(grids[0].grid.lies_on(each.grid) for each in boards + others):
                     continue
-                reading = _read_found(picture, _likeliest(picture, grids), skins)
+                grid, sides = _likeliest(picture, grids)
+                reading = read_grid(picture, grid, skins, sides)
                 is_board = reading.confirmed and not any(_is_clearer(each, reading) for each in others)
                 (boards if is_board else others).append(reading)
         if boards:
@@ -134,10 +141,19 @@ def _largest(boards: list[Reading]) -> Reading:
     return best
 
 
-def _likeliest(picture: Picture, grids: list[Found]) -> Found:
-    """Where the screen model is in doubt about the outer lines, what the cells show and the rules decide."""
-    if len(grids) == 1:
-        return grids[0]
+def _likeliest(picture: Picture, grids: list[Found]) -> tuple[Grid, frozenset[str]]:
+    """Where the screen model is in doubt about the outer lines, what the cells show and the rules decide.
+
+    Returns the open sides too. A side is open where they leave a further line about as likely.
+    """
+    odds = [found.odds for found in grids] if len(grids) == 1 else _odds(picture, grids)
+    best = grids[int(np.argmax(odds))]
+    rivals = [found.grid.box for found, own in zip(grids, odds, strict=True) if own > max(odds) - CLEAR_LEAD]
+    room = _room(best.grid.box, reduce(Box.joined, rivals))
+    return best.grid, open_sides(picture, best.grid, best.chances) | {side for side in room if room[side]}
+
+
+def _odds(picture: Picture, grids: list[Found]) -> list[float]:
     columns = sorted({edge for each in grids for edge in each.grid.col_edges})
     rows = sorted({edge for each in grids for edge in each.grid.row_edges})
     cells = BoardReader(Grid(tuple(columns), tuple(rows))).read(picture).board.cells
@@ -149,11 +165,7 @@ def _likeliest(picture: Picture, grids: list[Found]) -> Found:
         lines = np.where(unread > 0.65, -NO_CELL, 1).sum()
         return float(found.odds + lines - cost_of(part, part == 0, frozenset()))
 
-    return max(grids, key=odds)
-
-
-def _read_found(picture: Picture, found: Found, skins: Sequence[Skin]) -> Reading:
-    return read_grid(picture, found.grid, skins, open_sides(picture, found.grid, found.chances))
+    return [*map(odds, grids)]
 
 
 def read_grid(

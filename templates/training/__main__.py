@@ -1,4 +1,4 @@
-"""Trains one of the models on drawings: python -m templates.training screen|panel|cells|board
+"""Trains one of the models on drawings: python -m templates.training screen|panel|line|cells|board
 
 It needs the `train` extra, and the free fonts that docs/vision.md lists.
 """
@@ -11,11 +11,17 @@ from pathlib import Path
 import cv2
 import torch
 
-from templates.training import board_network, cell_network, panel_network, screen_network
+from templates.training import board_network, cell_network, line_network, panel_network, screen_network
 from templates.training.glyphs import GlyphPainter
 from templates.training.weights import Run
 
-TRAINERS = {"screen": screen_network, "panel": panel_network, "cells": cell_network, "board": board_network}
+TRAINERS = {
+    "screen": screen_network,
+    "panel": panel_network,
+    "line": line_network,
+    "cells": cell_network,
+    "board": board_network,
+}
 
 parser = argparse.ArgumentParser(
     prog="python -m templates.training", description="Trains a model on drawings."

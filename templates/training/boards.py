@@ -78,6 +78,8 @@ def _lined(dice: Random, colour: Canvas, line: Canvas) -> Canvas:
     tile[:width] = tile[:, :width] = line
     if dice.random() < 0.6:
         tile[-width:] = tile[:, -width:] = line
+    if dice.random() < 0.1:  # dotted
+        tile[np.indices((SIDE, SIDE)).sum(axis=0) // 4 % 2 == 0] = colour
     return tile
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from random import Random
 
 import numpy as np
@@ -17,7 +18,6 @@ from templates.training.glyphs import GlyphPainter
 STEPS, BATCH = 25_000, 128
 FRESH, KEPT = 14, 100_000
 """Each step draws so many cells, and learns from a batch out of the latest so many."""
-RATE, RESUMED_RATE = 4e-3, 1.5e-3
 DRAWN = np.dtype([("image", np.uint8, (SIDE, SIDE, 3)), ("class", np.int64)])
 LAYERS = ((32, 5, 2), (48, 3, 2), (48, 3, 1), (96, 3, 2), (96, 3, 1))
 """Channels, kernel and stride of each convolution."""
@@ -47,26 +47,14 @@ def build() -> nn.Sequential:
 
 
 def train(glyphs: GlyphPainter, run: weights.Run) -> None:
-    """Writes the model every 1,000 steps."""
-    dice, network = Random(run.seed), build().to(memory_format=torch.channels_last)
-    held_out, answers = _batch(dice, _draw(dice, glyphs, 2000))
-    cells, drawn = np.resize(_draw(dice, glyphs, 4000), KEPT), 4000
-    if run.resume:
-        weights.restore(network, MODEL, held_out)
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
-    for step in range(1, run.steps + 1):
-        rate = (RESUMED_RATE if run.resume else RATE) * run.pace(step)
-        optimiser.param_groups[0]["lr"] = rate
-        cells[(drawn + np.arange(FRESH)) % KEPT] = _draw(dice, glyphs, FRESH)
-        drawn += FRESH
-        planes, classes = _batch(dice, cells[dice.sample(range(min(drawn, KEPT)), BATCH)])
-        optimiser.zero_grad()
-        with torch.autocast("cpu", torch.bfloat16, run.bfloat16):
-            loss = nn.functional.cross_entropy(network.train()(planes), classes)
-        loss.backward()
-        optimiser.step()
-        if step % 1000 == 0 or step == run.steps:
-            with torch.no_grad():
-                right = (network.eval()(held_out).argmax(dim=1) == answers).float().mean()
-            print(f"Step {step}: {right:.2%} of held-out cells", flush=True)
-            weights.export(network, run.out or MODEL, "cells", held_out[:1], [0])
+    dice = Random(run.seed)
+    cells = deque(_draw(dice, glyphs, 4000), KEPT)
+
+    def batch() -> tuple[Tensor, ...]:
+        cells.extend(_draw(dice, glyphs, FRESH))
+        return _batch(dice, np.array(dice.sample(cells, BATCH), DRAWN))
+
+    def losses(given: Tensor, _: Tensor, classes: Tensor) -> Tensor:
+        return nn.functional.cross_entropy(given, classes)[None]
+
+    weights.train(build(), batch, losses, MODEL, run)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -98,7 +99,9 @@ class GlyphPainter:
     def text_font(self, dice: Random) -> Path:
         # The first four are what browsers and desktops use most.
         family = dice.randrange(4 if dice.random() < 0.5 else len(TEXT_FAMILIES))
-        return dice.choice(self._families[family])
+        fonts = self._families[family]
+        # Half of the files are slanted, but few games are.
+        return dice.choices(fonts, [0.1 if re.search("Ital|Obli", font.name) else 1 for font in fonts])[0]
 
     def terminal_font(self, dice: Random) -> Path:
         return self._files[dice.choice(TERMINAL_FONTS)]

@@ -20,11 +20,12 @@ from templates.training.screens import Screen
 from templates.training.tiles import any_colour
 
 STEPS = 20_000
-SIDE = 128
+SIDE = 256
+"""It is more than the network takes in round a pixel, as a real window is."""
 
 
 def draw_view(dice: Random, glyphs: GlyphPainter) -> Screen:
-    pen, em = Pen(np.zeros((2 * SIDE, 3 * SIDE, 3), np.uint8), dice, glyphs), between(dice, 9, 38)
+    pen, em = Pen(np.zeros((SIDE, 2 * SIDE, 3), np.uint8), dice, glyphs), between(dice, 9, 44)
     draw_page(pen, em)
     if dice.random() < 0.6:
         pen.fill(pen.bounds, any_colour(dice))
@@ -44,7 +45,7 @@ def draw_view(dice: Random, glyphs: GlyphPainter) -> Screen:
         elif way < 0.93:
             pen.words(row := row.grown(0, height * dice.choice((-0.2, -0.2, 0.3))))
         else:
-            cells = random_position(dice, 2, 3 * SIDE // round(height))
+            cells = random_position(dice, 2, 2 * SIDE // round(height))
             row = Rect.at(row.left, top, *(round(height) * count for count in cells.shape[::-1]))
             draw_board(pen, row, cells, any_colour(dice))
         top = row.bottom + em * between(dice, 0.2, 1.5)
@@ -69,4 +70,4 @@ def _losses(given: Tensor, wanted: Tensor, seen: Tensor) -> Tensor:
 
 def train(glyphs: GlyphPainter, run: weights.Run) -> None:
     network = unet.Network((32, 48, 48), len(model.PARTS))
-    unet.train(network, lambda dice: draw_view(dice, glyphs), _losses, model.PANEL_MODEL, run)
+    unet.train(network, lambda dice: [draw_view(dice, glyphs)], _losses, model.PANEL_MODEL, run)

@@ -106,7 +106,7 @@ def draw_panel(pen: Pen, board: Rect, size: tuple[int, int], em: float) -> tuple
     elif rim:
         ground = dice.choice((ground, ground, shade_of(dice, ground), any_colour(dice)))
         pen.box(framed.grown(rim), ground, cell / 14)
-    if dice.random() < 0.03:  # a wall of tiles, which are unlike the cells
+    if dice.random() < 0.05:  # a wall of tiles, which are unlike the cells
         brick = cv2.resize(draw_tile(dice, any_colour(dice), True), size, interpolation=cv2.INTER_AREA)
         wall = np.tile(
             brick.astype(np.uint8), (round(board.height / cell) + 2, round(board.width / size[0]) + 2, 1)

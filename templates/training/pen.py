@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from templates import screen_model as model
+from templates.training.display import draw_display, lit_number
 from templates.training.glyphs import GlyphPainter, Sprite, written
 from templates.training.tiles import Canvas, any_colour
 
@@ -32,7 +33,7 @@ CAPTIONS = (
     "Menu",
     "Go",
 )
-LABELS = ("Mines:", "Mines left:", "Time", "Flags", "BOMBS", "Score:", "Remaining", "Timer:")
+LABELS = ("Marked:", "Mines:", "Mines left:", "Time", "Flags", "BOMBS", "Score:", "Remaining", "Timer:")
 NUMBERS = ("{}", "{}", "{}", "{:03}", "{:03}", "{:02}", "{}/40", "{} / 99", "00:{:02}", "{}s")
 
 
@@ -111,6 +112,9 @@ class Pen:
         return self.part(rect)
 
     def mark(self, part: int, rect: Rect) -> None:
+        rect = rect.grown(
+            max(0.8 * rect.height - rect.width, 0) / 2, 0
+        )  # A lone 1 would vanish from the map.
         self.parts[..., part][rect.grown(-model.INSET * rect.height).slices] = 255
 
     def colour_at(self, rect: Rect) -> Canvas:
@@ -219,6 +223,9 @@ class Pen:
         dice, way = self.dice, self.dice.random()
         inner = rect.grown(-rect.height * dice.uniform(0.08, 0.3))
         is_square, is_counter = rect.width < 1.4 * rect.height, dice.random() < 0.55
+        if is_counter and not is_square and dice.random() < 0.15:
+            self.mark(model.COUNTERS, self.display(inner, lit_number(dice)))
+            return
         if way < 0.55:
             self.box(rect, any_colour(dice) * (0.1 if way < 0.2 and is_counter else 1), rect.height / 16)
         if is_counter and (not is_square or dice.random() < 0.2):
@@ -231,12 +238,33 @@ class Pen:
         if way < 0.55:
             self.mark(model.BUTTONS, rect)
 
+    def display(self, rect: Rect, text: str) -> Rect:
+        """The classic lit number on its black ground. Returns the place of its digits."""
+        sprite = draw_display(self.dice, text)
+        self.fill(
+            self.stamp(sprite, rect).grown(rect.height * between(self.dice, 0.03, 0.2)), np.zeros(3, "f")
+        )
+        return self.stamp(sprite, rect)
+
     def counter(self, rect: Rect) -> None:
         """A number, lit or written, perhaps with its icon or its label before or after it."""
         dice, ink = self.dice, ink_on(self.dice, ground := self.colour_at(rect))
         is_lit = ground.max() < 40 and dice.random() < 0.6
-        font = self.glyphs.display_font(dice) if is_lit else self.glyphs.text_font(dice)
-        value = dice.choice((0, 10, 40, 99, dice.randrange(10), dice.randrange(100), dice.randrange(60)))
+        plain = self.glyphs.terminal_font if dice.random() < 0.15 else self.glyphs.text_font
+        font = self.glyphs.display_font(dice) if is_lit else plain(dice)
+        value = dice.choice(
+            (
+                0,
+                1,
+                10,
+                40,
+                99,
+                dice.randrange(10),
+                dice.randrange(10),
+                dice.randrange(100),
+                dice.randrange(60),
+            )
+        )
         digits = dice.choice(NUMBERS[3:6] if "DSEG" in font.name else NUMBERS).format(value)
         number, height = written(font, digits), rect.height * dice.choice((1, dice.uniform(0.6, 1)))
         label = written(self.glyphs.text_font(dice) if is_lit else font, dice.choice(LABELS))
@@ -250,7 +278,9 @@ class Pen:
         else:
             place = rect
         if is_lit and dice.random() < 0.5:  # Unlit segments glow too.
-            self.stamp(written(font, "8" * len(digits)), place, 0.7 * ground + 0.3 * ink)
+            self.stamp(
+                written(font, "8" * len(digits)), place, ground + (ink - ground) * dice.uniform(0.1, 0.45)
+            )
         self.mark(model.COUNTERS, self.stamp(number, place, ink))
 
     def widgets(self, rect: Rect, height: float) -> None:

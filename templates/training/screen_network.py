@@ -9,7 +9,7 @@ from torch.nn import functional
 from templates import screen_model as model
 from templates.training import unet, weights
 from templates.training.glyphs import GlyphPainter
-from templates.training.screens import draw_screen
+from templates.training.screens import draw_screens
 
 STEPS = 20_000
 
@@ -42,4 +42,4 @@ def _losses(given: Tensor, wanted: Tensor, seen: Tensor) -> Tensor:
 
 def train(glyphs: GlyphPainter, run: weights.Run) -> None:
     network = unet.Network((32, 48, 64, 64), model.MAPS)
-    unet.train(network, lambda dice: draw_screen(dice, glyphs), _losses, model.MODEL, run)
+    unet.train(network, lambda dice: draw_screens(dice, glyphs), _losses, model.MODEL, run)

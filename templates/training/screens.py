@@ -20,7 +20,8 @@ from templates.training.positions import random_position
 from templates.training.terminal import SHAPES, type_game
 from templates.training.tiles import any_colour
 
-SIDE = 192
+SMALL, LARGE = 192, 384
+"""The sides of a screen in pixels. A model that has only seen small ones is lost in a large board."""
 PITCHES = {(9, 13.5): 0.65, (6, 9): 0.14, (2.5, 6): 0.17, (13.5, 24): 0.04}
 """The share of screens with cells of each size. A board is noticed at any, and then seen at the best."""
 
@@ -28,12 +29,17 @@ PITCHES = {(9, 13.5): 0.65, (6, 9): 0.14, (2.5, 6): 0.17, (13.5, 24): 0.04}
 @dataclass(frozen=True)
 class Screen:
     picture: Image
-    """It lies at the top left of a square of `SIDE`, with the padding that the reader gives it."""
+    """It lies at the top left of a square, with the padding that the reader gives it."""
     maps: NDArray[np.float32]
     """`[map, y, x]` over the whole square, with shares where the model gives log-odds."""
 
 
-def draw_screen(dice: Random, glyphs: GlyphPainter) -> Screen:
+def draw_screens(dice: Random, glyphs: GlyphPainter) -> list[Screen]:
+    """One large screen, or four small ones."""
+    return [draw_screen(dice, glyphs, square) for square in ([LARGE] if dice.random() < 0.4 else 4 * [SMALL])]
+
+
+def draw_screen(dice: Random, glyphs: GlyphPainter, square: int) -> Screen:
     pitch = between(dice, *dice.choices(list(PITCHES), list(PITCHES.values()))[0])
     height = max(round(pitch * dice.choice((0.8, 1.3, 1.5, 1.8, 2))), 5)
     kind = dice.choices((model.BOARD, model.HEXAGONS, model.TRIANGLES, None), (87, 2.5, 1.5, 9))[0]
@@ -42,7 +48,7 @@ def draw_screen(dice: Random, glyphs: GlyphPainter) -> Screen:
     if typed:
         stretch, height = dice.choice(SHAPES) * between(dice, 0.8, 1.15), max(height, round(1.5 * pitch), 8)
     size = max(round(height * stretch), 3), height
-    side = round(SIDE * height / pitch)
+    side = round(square * height / pitch)
     # A close look makes the cells square, whatever their shape, unless their width was misjudged.
     breadth = round(side * size[0] / height) if pitch > 9 and dice.random() < 0.7 else side
     breadth = round(breadth * (between(dice, 0.45, 2.2) if pitch > 9 and dice.random() < 0.14 else 1))
@@ -75,20 +81,20 @@ def draw_screen(dice: Random, glyphs: GlyphPainter) -> Screen:
         if not twin and dice.random() < (0.06 if typed else 0.2):
             view = _cover_a_side(pen, board, size, em)
 
-    scale = SIDE / np.array([breadth, side])
-    crop = _crop(pen, board, region, size)
+    scale = square / np.array([breadth, side])
+    crop = _crop(pen, board, region, size, square)
     x, y, right, bottom = np.round(crop * np.tile(scale, 2)).astype(int).tolist()
     shown = Rect(*np.divide((x, y, right, bottom), np.tile(scale, 2)).tolist())
     step = model.STRIDE / scale
     middles = (
-        np.outer(step, np.arange(SIDE // model.STRIDE) + 0.5)
+        np.outer(step, np.arange(square // model.STRIDE) + 0.5)
         + (np.subtract((x, y), model.BEYOND) / scale)[:, None]
     )
     maps = _maps(kind, board, region.within(view), view.within(shown), size, middles)
     if twin:
         other = _maps(kind, twin, twin, shown, size, middles)
         maps = np.where(other[model.BOARD] > 0, other, maps)
-    return Screen(np.ascontiguousarray(_shrunk(dice, pen.worn())[y:bottom, x:right]), maps)
+    return Screen(np.ascontiguousarray(_shrunk(dice, pen.worn(), square)[y:bottom, x:right]), maps)
 
 
 def _repeat(pen: Pen, board: Rect, region: Rect, size: tuple[int, int], side: int) -> Rect | None:
@@ -137,7 +143,7 @@ def _cover_a_side(pen: Pen, board: Rect, size: tuple[int, int], em: float) -> Re
     return Rect(*edges)
 
 
-def _crop(pen: Pen, board: Rect, region: Rect, size: tuple[int, int]) -> Rect:
+def _crop(pen: Pen, board: Rect, region: Rect, size: tuple[int, int], square: int) -> Rect:
     """The part that the picture shows: all, the game, the cells alone, or less."""
     dice, way, edges = pen.dice, pen.dice.random(), list(pen.bounds)
     if way < 0.13:
@@ -155,18 +161,18 @@ def _crop(pen: Pen, board: Rect, region: Rect, size: tuple[int, int]) -> Rect:
         edges[side] = _cut(dice, board, size, side)
     # The reader pads to whole blocks. Padding of one depth would tell the model where a board was cut.
     right, bottom = (
-        side * (1 - (model.BEYOND + model.BLOCK * dice.random() ** 2) / SIDE) for side in pen.bounds[2:]
+        side * (1 - (model.BEYOND + model.BLOCK * dice.random() ** 2) / square) for side in pen.bounds[2:]
     )
-    most = pen.bounds.grown(*(-model.BEYOND / SIDE * side for side in pen.bounds[2:]))._replace(
+    most = pen.bounds.grown(*(-model.BEYOND / square * side for side in pen.bounds[2:]))._replace(
         right=right, bottom=bottom
     )
     crop = Rect(*edges).within(most)
     return most if min(crop.width, crop.height) <= 3 * size[1] else crop
 
 
-def _shrunk(dice: Random, image: Image) -> Image:
-    smooth = cv2.INTER_AREA if min(image.shape[:2]) > SIDE and dice.random() < 0.7 else cv2.INTER_LINEAR
-    return np.asarray(cv2.resize(image, (SIDE, SIDE), interpolation=smooth), np.uint8)
+def _shrunk(dice: Random, image: Image, square: int) -> Image:
+    smooth = cv2.INTER_AREA if min(image.shape[:2]) > square and dice.random() < 0.7 else cv2.INTER_LINEAR
+    return np.asarray(cv2.resize(image, (square, square), interpolation=smooth), np.uint8)
 
 
 def _maps(
@@ -179,7 +185,7 @@ def _maps(
 ) -> NDArray[np.float32]:
     """All is in the drawing's pixels. `middles` holds the x of a map's columns, and the y of its rows."""
     step = middles[:, 1] - middles[:, 0]
-    maps = np.zeros((model.MAPS, SIDE // model.STRIDE, SIDE // model.STRIDE), np.float32)
+    maps = np.zeros((model.MAPS, middles.shape[1], middles.shape[1]), np.float32)
 
     def share(rect: Rect) -> NDArray[np.float64]:
         across, down = (

@@ -18,10 +18,10 @@ SHAPES = (0.5, 0.5, 0.5, 0.75, 1, 1, 1, 1, 1, 1.25, 1.5, 1.5, 2, 2)
 FORMS = {
     1: ["x"],
     2: ["x ", "x ", "x ", "x|"],
-    3: [" x ", " x ", "[x]", "x| "],
+    3: [" x ", " x ", "[x]", "x| ", "x, "],
     4: [" x |", " x |", "[x] ", " x  "],
 }
-FORMS |= {5: [" x | ", "  x  ", "[ x ]"], 6: ["  x  |"]}
+FORMS |= {5: [" x | ", "  x  ", "[ x ]", "'x', "], 6: ["  x  |"]}
 """The characters of a cell, by their number. `x` stands for what it shows."""
 STATUS = "Mines: 10  Flags 3/40  Time 00:27  Enter row and column (1-9): 4 5  Score 250  > 12 7  [q] quit"
 FRAMES = (
@@ -45,7 +45,7 @@ def type_game(pen: Pen, board: Rect, cells: NDArray[np.intp], size: tuple[int, i
     lines = 2 if 0.62 < shape < 0.85 or (0.85 < shape < 1.6 and dice.random() < 0.4) else 1
     form = dice.choice(FORMS[min(max(round(2 * shape * lines), 1), 6)])
     rows, top, left = _lines(dice, cells, form, lines)
-    text = np.array([[*row.ljust(max(map(len, rows)))] for row in rows])
+    text = np.array([[*row.ljust(max(map(len, rows)) + 1)] for row in rows])
 
     ground = dice.choice((0, 0.1, 0.2, 0.3, 1)) * any_colour(dice)
     ink, paper = (np.full((*text.shape, 3), colour, np.float32) for colour in (_bright(dice, ground), ground))
@@ -86,9 +86,9 @@ def _lines(dice: Random, cells: NDArray[np.intp], form: str, lines: int) -> tupl
     """All the text, and the line and the column at which the cells begin."""
     level, upright, *corners, crossing = list(dice.choice(FRAMES))
     is_barred, is_framed, has_rulers = "|" in form, dice.random() < 0.55, dice.random() < 0.55
-    symbols = [dice.choice("0" if has_lone_zeros(cells) else "      000...--_/·■"), *"12345678"]
+    symbols = [dice.choice("0" if has_lone_zeros(cells) else "      000...--__/·■"), *"12345678"]
     covers = "  ...--###■■■▪□oO_~·+▒▒█" + "??**X" * bool((cells == COVERED).mean() > 0.25)
-    flags = "FFFFPf!⚑⚑?>♣" + "*XM" * bool((cells == COVERED).any())
+    flags = "FFFFPf!⚑⚑?>♣#" + "*XM" * bool((cells == COVERED).any())
     for letters in (covers, flags, "??+~", "**X@M#B☼", "XXx!/"):
         symbols.append(dice.choice([each for each in letters if each not in symbols] or "%"))
     symbols.append(symbols[-2])
@@ -100,6 +100,11 @@ def _lines(dice: Random, cells: NDArray[np.intp], form: str, lines: int) -> tupl
     pad = " " * dice.choice((0, 0, 1)) * (not is_barred)
     before = (upright if is_framed or is_barred else "") + pad
     after = "" if is_barred or not is_framed else pad * (form[-1] != " ") + upright
+    if "," in form:  # a list, printed as it is
+        before, after = "[", "]"
+    looks = [form.replace("x", symbol) for symbol in symbols]
+    if symbols[COVERED] in "█▒#-" and dice.random() < 0.4:  # A cover may fill its whole cell.
+        looks[COVERED] = looks[COVERED].replace(" ", symbols[COVERED])
     first, digits = dice.randrange(2), 1 + (len(cells) > 9 or dice.random() < 0.3)
     name = f"{{:>{digits}}}{dice.choice(('', '', ' ', ' ', '  ', ': ', '> '))}" * has_rulers
     if has_rulers and name.endswith("}") and not before:
@@ -120,7 +125,7 @@ def _lines(dice: Random, cells: NDArray[np.intp], form: str, lines: int) -> tupl
     between = dice.choice((rule(crossing, crossing),) * 2 + (indent + before + " " * across + after,))
     body = []
     for at, row in enumerate(cells.tolist()):
-        shown = "".join(form.replace("x", symbols[each]) for each in row)
+        shown = "".join(looks[each] for each in row).removesuffix(", ")
         body += [name.format(first + at) + before + shown + after, between][:lines]
     names = dice.choice(("0123456789" * 20, "1234567890" * 20, "ABCDEFGHIJKLMNOPQRSTUVWXYZ" * 8))
     heading = dice.choice((form, "".join(each if each == "x" else " " for each in form)))
@@ -160,7 +165,7 @@ def _colour(dice: Random, ink: Canvas, paper: Canvas, cells: NDArray[np.intp], f
     if dice.random() < 0.4:  # faint bars and rules
         ink[:] = shade_of(dice, ground, 25, 120)
     grounds = np.tile(ground, (HIT + 1, 1))
-    if is_filled := lines == 1 and "|" not in form and dice.random() < 0.25:
+    if is_filled := lines == 1 and "|" not in form and dice.random() < (0.5 if form == "x" else 0.25):
         grounds[:] = dice.choice((ground, any_colour(dice)))
         grounds[COVERED:] = dice.choice((grounds[0], shade_of(dice, grounds[0], 20, 150), any_colour(dice)))
         paper[:] = grounds[cells].repeat(len(form), axis=1)

@@ -10,6 +10,7 @@ from random import Random
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -17,10 +18,10 @@ from templates import screen_model as model
 from templates.training import weights
 from templates.training.screens import Screen
 
-BATCH = 12
-FRESH, KEPT = 3, 4000
-"""Each step draws so many screens, and learns from a batch out of the latest so many."""
-RATE, RESUMED_RATE = 0.006, 0.001
+BATCH, KEPT = 3, 1500
+"""Each step draws one sheet, and learns from a batch out of the latest so many."""
+Sheet = list[Screen]
+"""One screen, or four that lie two by two. All sheets have the same size."""
 
 
 def _layer(before: int, after: int, stride: int = 1, dilation: int = 1) -> nn.Sequential:
@@ -51,68 +52,41 @@ class Network(nn.Module):
         return self.head(planes)
 
 
-def _batch(dice: Random, screens: list[Screen]) -> tuple[Tensor, Tensor]:
-    side = model.STRIDE * screens[0].maps.shape[1]
-    planes = np.zeros((len(screens), 4, side, side), np.float32)
-    for each, screen in zip(planes, screens, strict=True):
-        height, width = screen.picture.shape[:2]
-        each[:, model.BEYOND :, model.BEYOND :][:, :height, :width] = model.prepared(screen.picture)
-        # Negatives and swapped channels make new screens for nothing.
-        each[:3] = each[dice.sample(range(3), 3)] * dice.choice((1, 1, 1, -1))
-    maps = torch.from_numpy(np.array([screen.maps for screen in screens]))
-    return torch.from_numpy(planes).contiguous(memory_format=torch.channels_last), maps
+def _batch(dice: Random, sheets: list[Sheet]) -> tuple[Tensor, Tensor]:
+    planes = np.array([_joined([_planes(dice, screen) for screen in sheet]) for sheet in sheets])
+    maps = np.array([_joined([screen.maps for screen in sheet]) for sheet in sheets])
+    return torch.from_numpy(planes).contiguous(memory_format=torch.channels_last), torch.from_numpy(maps)
 
 
-def _orthogonal(update: Tensor) -> Tensor:
-    """The step of the Muon optimiser. PyTorch's own takes no convolutions."""
-    matrix = update.flatten(1) / (update.norm() + 1e-7)
-    for _ in range(5):
-        square = matrix @ matrix.T
-        matrix = 3.4445 * matrix + (2.0315 * square @ square - 4.775 * square) @ matrix
-    return matrix.reshape(update.shape)
+def _planes(dice: Random, screen: Screen) -> NDArray[np.float32]:
+    side, (height, width) = model.STRIDE * screen.maps.shape[1], screen.picture.shape[:2]
+    planes = np.zeros((4, side, side), np.float32)
+    planes[:, model.BEYOND :, model.BEYOND :][:, :height, :width] = model.prepared(screen.picture)
+    # Negatives and swapped channels make new screens for nothing.
+    planes[:3] = planes[dice.sample(range(3), 3)] * dice.choice((1, 1, 1, -1))
+    return planes
+
+
+def _joined(parts: list[NDArray[np.float32]]) -> NDArray[np.float32]:
+    return np.block([parts[:2], parts[2:]]) if len(parts) > 1 else parts[0]
 
 
 def train(
     network: Network,
-    draw: Callable[[Random], Screen],
+    draw: Callable[[Random], Sheet],
     losses_of: Callable[[Tensor, Tensor, Tensor], Tensor],
     path: Path,
     run: weights.Run,
 ) -> None:
-    """Writes the model every 250 steps.
+    """`losses_of` takes the maps that were given, those that are wanted, and one that is 0 on the padding."""
+    dice = Random(run.seed)
+    sheets = deque((draw(dice) for _ in range(200)), KEPT)
 
-    `losses_of` takes the maps that were given, those that are wanted, and one that is 0 on the padding.
-    """
-    dice, total = Random(run.seed), []
-    network.to(memory_format=torch.channels_last)
-    screens = deque((draw(dice) for _ in range(300)), KEPT)
-    if run.resume:
-        weights.restore(network, path, _batch(dice, dice.sample(screens, 8 * BATCH))[0])
-    average = torch.optim.swa_utils.AveragedModel(
-        network, multi_avg_fn=torch.optim.swa_utils.get_ema_multi_avg_fn(0.99), use_buffers=True
-    )
-    kernels = {
-        each: torch.zeros_like(each) for each in network.parameters() if each.ndim == 4 and each.shape[2] > 1
-    }
-    adam = torch.optim.AdamW([each for each in network.parameters() if each not in kernels], weight_decay=0)
-    for step in range(1, run.steps + 1):
-        rate = (RESUMED_RATE if run.resume else RATE) * run.pace(step)
-        screens.extend(draw(dice) for _ in range(FRESH))
-        planes, wanted = _batch(dice, dice.sample(screens, BATCH))
-        with torch.autocast("cpu", torch.bfloat16, run.bfloat16):
-            given = network(planes)
-        losses = losses_of(given.float(), wanted, planes[:, 3:, 2 :: model.STRIDE, 2 :: model.STRIDE])
-        network.zero_grad()
-        losses.sum().backward()
-        nn.utils.clip_grad_norm_(network.parameters(), 2)
-        adam.param_groups[0]["lr"] = rate / 4
-        adam.step()
-        with torch.no_grad():
-            for kernel, momentum in kernels.items():
-                momentum.mul_(0.92).add_(kernel.grad)
-                kernel.mul_(1 - 0.03 * rate).sub_(_orthogonal(kernel.grad + 0.92 * momentum), alpha=rate)
-        average.update_parameters(network)
-        total.append(losses.detach())
-        if step % 250 == 0 or step == run.steps:
-            weights.report(step, total)
-            weights.export(average.module, run.out or path, "screen", planes[:1], [2, 3])
+    def batch() -> tuple[Tensor, ...]:
+        sheets.append(draw(dice))
+        return _batch(dice, dice.sample(sheets, BATCH))
+
+    def losses(given: Tensor, planes: Tensor, wanted: Tensor) -> Tensor:
+        return losses_of(given, wanted, planes[:, 3:, 2 :: model.STRIDE, 2 :: model.STRIDE])
+
+    weights.train(network, batch, losses, path, run)

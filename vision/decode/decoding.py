@@ -26,7 +26,7 @@ from vision.decode.assign import assign
 from vision.decode.ending import ending_by_mines, state_of
 from vision.decode.numbers import name_numbers
 from vision.evidence.scores import Scores
-from vision.rules import false_openings, in_conflict
+from vision.rules import deduce, false_openings, in_conflict
 from vision.thresholds import BLEMISH, CLEAR_LEAD, FEW_HIDDEN, FEWEST_NUMBERS, MOST_BROKEN
 
 LEARN_HINT = "If it is a Minesweeper, `learn` can teach the bot its look."
@@ -60,7 +60,9 @@ def decode(groups: CellGroups, scores: Scores, hidden: Mask, has_skin: bool) -> 
     if start := _start_cell(cells):
         cells[start] = COVERED
     confidence = np.where(cells == UNREADABLE, 0, 1 / (1 + np.exp(-leads))[groups.index]).astype(np.float32)
-    state = ending_by_mines(cells, groups) or state_of(Board(cells))
+    # The pointer may rest on a mine of a won board. With no skin, that may be the one that was hit.
+    pointed_at = hidden & deduce(cells)[0] if has_skin and hidden.sum() == 1 else False
+    state = ending_by_mines(cells, groups) or state_of(Board(np.where(pointed_at, COVERED, cells)))
     untouched = 0 < np.count_nonzero(cells == COVERED) == np.count_nonzero(~hidden)
     # A card or a pointer hides a patch or two. Scattered cells may be numbers that are too faint to read.
     if (

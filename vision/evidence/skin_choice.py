@@ -40,10 +40,10 @@ class Match:
     distance: float
 
 
-def choose_skin(
+def fitting_skins(
     groups: CellGroups, scores: Scores, red_panel: bool | None, skins: Iterable[Skin]
-) -> Match | None:
-    """`scores` are by the glyphs alone. A learned skin beats one that fits as well."""
+) -> list[Match]:
+    """The best first. `scores` are by the glyphs alone. A learned skin beats one that fits as well."""
     cells, begun = groups.index.ravel(), not groups.plain.all()
     chosen, sample = np.unique(cells[np.linspace(0, len(cells) - 1, SAMPLE).astype(int)], return_inverse=True)
     sampled, likeliest, matches = groups.features[chosen], scores.argmax(axis=1).astype(np.int8), []
@@ -55,11 +55,10 @@ def choose_skin(
             limit = OWN_FIT if theme.examples and theme.digits else CLOSE_FIT
             if distance <= limit and (distance := distance + _by_digits(palette, groups, likeliest)) <= limit:
                 matches.append(Match(skin, palette, distance))
-    matches.sort(key=lambda match: match.distance - LEARNED_FIRST * match.skin.learned)
-    return next((each for each in matches if each.skin.learned or _agrees(each, groups, scores)), None)
+    return sorted(matches, key=lambda match: match.distance - LEARNED_FIRST * match.skin.learned)
 
 
-def _agrees(match: Match, groups: CellGroups, scores: Scores) -> bool:
+def agrees(match: Match, groups: CellGroups, scores: Scores) -> bool:
     """Whether the skin allows what the board itself says of its bare tiles. A look-alike shares only some."""
     if groups.plain.all() and len(groups) > 1:  # With no number in sight, an odd tile may be anything.
         return True

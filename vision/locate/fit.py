@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -16,7 +16,6 @@ from vision.grid import Grid, Picture
 from vision.levels import is_usual
 from vision.locate.dividers import Lines, snapped
 from vision.locate.maps import Maps, Patch
-from vision.locate.sides import completed
 
 FEWEST_CELLS = 4
 """Each way."""
@@ -75,7 +74,7 @@ def fit_grids(picture: Picture, maps: Maps, patch: Patch) -> list[Found]:
         if min(shape) >= FEWEST_CELLS:
             odds[across, down] = by_columns + by_rows + USUAL_SIZE * is_usual(shape)
     likeliest = sorted(odds, key=lambda runs: -odds[runs])[:MOST_VARIANTS]
-    found = [
+    return [
         Found(
             Grid(tuple(xs[left : right + 1].tolist()), tuple(ys[top : bottom + 1].tolist())),
             chances,
@@ -84,9 +83,6 @@ def fit_grids(picture: Picture, maps: Maps, patch: Patch) -> list[Found]:
         for (left, right), (top, bottom) in likeliest
         if odds[(left, right), (top, bottom)] > odds[likeliest[0]] - DOUBT
     ]
-    if found and (whole := completed(picture, found[0].grid)) != found[0].grid:
-        return [replace(found[0], grid=whole)]
-    return found
 
 
 def _by_cell(maps: Maps, plane: NDArray[np.float32], xs: Lines, ys: Lines) -> NDArray[np.float32]:

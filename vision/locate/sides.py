@@ -19,7 +19,8 @@ CELL, MARGIN = 16, 8
 """The size at which cells are compared, and how much is seen beyond them."""
 STRIP = slice(2, 5)
 """The rows of a cell that show even where most of it is cut off, and that lie beyond a frame's thin line."""
-SURE = 0.9
+RULED_OUT, SURE = 0.05, 0.9
+"""The model's chances of a cut at which the pixels have no say. A toolbar can pass for more cells."""
 FAINTEST_DIVIDER, SAME_MARGIN = 5, 4
 """Grey levels."""
 
@@ -34,27 +35,12 @@ def open_sides(picture: Picture, grid: Grid, chances: Mapping[str, float]) -> fr
     return frozenset(
         side
         for at, side in enumerate(SIDES)
-        if _cells_go_on(turned[at], 0.25)
-        or (not usual and (chances[side] > SURE or _lacks_margin(turned[at:] + turned[:at])))
+        if chances[side] > RULED_OUT
+        and (
+            _cells_go_on(turned[at])
+            or (not usual and (chances[side] > SURE or _lacks_margin(turned[at:] + turned[:at])))
+        )
     )
-
-
-def completed(picture: Picture, grid: Grid) -> Grid:
-    """The grid with every further line of whole cells. The model can lose its way in a large, faint board."""
-    board = _with_margins(picture, grid)
-    for turns in range(4):
-        while _cells_go_on(np.rot90(board, turns), 0.7):
-            more = [(int(turns == 3), int(turns == 1)), (int(turns == 0), int(turns == 2))]
-            edges = zip((grid.col_edges, grid.row_edges), more, strict=True)
-            grown = Grid(
-                *(tuple(np.pad(each, pad, "reflect", reflect_type="odd").tolist()) for each, pad in edges)
-            )
-            # The same test, moved inwards, shows whether the far end of the new line is there too.
-            larger = _with_margins(picture, grown)
-            if not _cells_go_on(np.rot90(larger, turns)[STRIP.start + STRIP.stop :], 0.7):
-                break
-            grid, board = grown, larger
-    return grid
 
 
 def _with_margins(picture: Picture, grid: Grid) -> Pixels:
@@ -77,8 +63,8 @@ def _with_margins(picture: Picture, grid: Grid) -> Pixels:
     return board
 
 
-def _cells_go_on(board: Pixels, share: float) -> bool:
-    """Whether what lies above the top matches cells below it, for this share of the columns.
+def _cells_go_on(board: Pixels) -> bool:
+    """Whether what lies above the top matches cells below it, for a quarter of the columns.
 
     Each piece straddles a divider, which neither a frame nor a ruler's numbers imitate.
     """
@@ -94,7 +80,7 @@ def _cells_go_on(board: Pixels, share: float) -> bool:
     beyond, inside = pieces[0], pieces[1:].reshape(-1, *pieces.shape[2:])
     relief = np.ptp(beyond[:, 2:-2], axis=1).max(axis=1)  # At the divider, and clear of any glyph.
     misfit = np.abs(beyond[:, None] - inside).mean(axis=(2, 3)).min(axis=1)
-    return bool(np.mean((relief > FAINTEST_DIVIDER) & (misfit < 0.1 * relief)) > share)
+    return bool(np.mean((relief > FAINTEST_DIVIDER) & (misfit < 0.1 * relief)) > 0.25)
 
 
 def _lacks_margin(turned: list[Pixels]) -> bool:

@@ -2,16 +2,31 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from itertools import islice
 
+import cv2
 import numpy as np
 
 from solver.board import Board, Cell
 from vision.grid import Box, Grid, Picture
-from vision.panel.digits import read_text
+from vision.panel.line import read_line
+from vision.panel.parts import find_counters
 from vision.panel.segments import read_segments
-from vision.skins.look import CounterSpec
+from vision.skins.look import Colour, CounterSpec
+
+WRITTEN = {
+    "number": re.compile(r"(?<![-\w/?.])(?<!\d[: ])(-?\d{1,4})(?![\w/?]|[.: ]\d)"),
+    "fraction": re.compile(r"(?<![\w/?])(?<!\d )(\d{1,4}) */ *(\d{1,4})(?![\w/?]| \d)"),
+}
+"""What stands close beside a number may be one more of its digits."""
+NEAR = 60
+"""Pixels from the board, within which a status line lies however small the cells are."""
+LONGEST_LABEL = 14
+"""The letters before a counter that the line model is shown."""
 
 
 @dataclass(frozen=True)
@@ -46,10 +61,47 @@ def _counters(picture: Picture, grid: Grid, spec: CounterSpec) -> list[Counter]:
     if spec.style == "segments":
         displays = read_segments(picture[area.slices], spec.light, grid.pitch)
         return [Counter(value, None, box.shifted(area.x, area.y)) for value, box in displays]
-    texts = read_text(picture[area.slices], spec, grid.box.shifted(-area.x, -area.y), grid.pitch)
-    counters = (Counter(value, total, box.shifted(area.x, area.y)) for value, total, box in texts)
+    if spec.style == "number":
+        return list(_written(picture, grid, area, spec))
     # The flags on the board will vouch for a fraction, so the nearest one will do.
-    return list(islice(counters, 1 if spec.style == "fraction" else None))
+    near = area.within(grid.box.grown(max(round(3 * grid.pitch), NEAR)))
+    return list(islice((each for part in (near, area) for each in _written(picture, grid, part, spec)), 1))
+
+
+def _written(picture: Picture, grid: Grid, area: Box, spec: CounterSpec) -> Iterator[Counter]:
+    """The numbers that fit the spec on each line where the panel model sees a counter, the nearest first."""
+    for box in sorted(find_counters(picture, area), key=grid.box.gap_to):
+        line = read_line(picture, box)
+        for match in WRITTEN[spec.style].finditer(line.words):
+            number = line.part(*match.span()).box
+            is_labelled = _ends_with(line.words[: match.start()], spec.label or "")
+            if is_labelled and area.holds(*number.middle) and _is_in_its_place(picture, number, spec):
+                yield Counter(int(match[1]), int(match[2]) if spec.style == "fraction" else None, number)
+
+
+def _is_in_its_place(picture: Picture, number: Box, spec: CounterSpec) -> bool:
+    x, y, _, height = number
+    if min(x, picture.shape[1] - number.right) < height / 3:  # A digit may be cut off.
+        return False
+    if spec.ground and _share(picture, number.grown(2), spec.ground) < 0.3:
+        return False
+    # A panel of the icon's colour would vouch for any number written on it.
+    beside = Box(x - 4 * height, y - height // 2, 4 * height, 2 * height)
+    return not spec.icon or (
+        _share(picture, beside, spec.icon) >= 0.05 and _share(picture, number, spec.icon) < 0.2
+    )
+
+
+def _share(picture: Picture, box: Box, colour: Colour) -> float:
+    """How much of a box has about this colour."""
+    middle, pixels = np.array(colour[::-1], float), picture[box.slices]
+    return cv2.mean(cv2.inRange(pixels, middle - 59, middle + 59))[0] / 255 if pixels.size else 0
+
+
+def _ends_with(words: str, label: str) -> bool:
+    """Small letters are often misread, so most of them will do."""
+    seen, wanted = (re.sub("[^a-z]", "", each.lower())[-LONGEST_LABEL:] for each in (words, label))
+    return not wanted or SequenceMatcher(None, seen[-len(wanted) :], wanted).ratio() > 0.7
 
 
 def _area(spec: CounterSpec, grid: Grid) -> Box:

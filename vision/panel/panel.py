@@ -10,6 +10,7 @@ from vision.grid import Box, Grid, Picture
 from vision.locate import find_region
 from vision.panel import ocr
 from vision.panel.counter import lit_counters
+from vision.panel.line import with_counters
 from vision.panel.numbers import Number, find_numbers
 from vision.panel.parts import Icon, Parts, find_parts
 from vision.panel.words import captions, says
@@ -63,8 +64,8 @@ class Panel:
     @cached_property
     def texts(self) -> list[ocr.Text]:
         texts = ocr.read_texts(self.picture, self.area, self.grid.box, self.over_the_board)
-        # The search for text passes over a lone digit, and a faint or a lit number.
         counters = [box for box in self.parts.counters if not self.grid.box.holds(*box.middle)]
+        texts = with_counters(self.picture, texts, counters)
         return ocr.with_boxes(self.picture, texts, [box.grown(box.height // 4) for box in counters])
 
     @cached_property
@@ -94,9 +95,14 @@ class Panel:
         others = [replace(each, beside_face=len(pairs) == 1 and each in pairs[0]) for each in others]
         # Amid many numbers, as in a ruler or a page of text, an icon may stand beside one by chance.
         loose = [each for each in others if each.is_stray or each.by_icon]
-        crowded = [each for each in loose if sum(map(each.is_in_line_with, loose)) > 3]
-        far = [each for each in loose if each.is_stray and not self.region.holds(*each.counter.box.middle)]
-        return lit + [each for each in others if each not in crowded + far]
+        strays = [each for each in loose if each.is_stray]
+        crowded = [each for each in loose if sum(map(each.is_in_line_with, strays)) > 3]
+        foreign = [each for each in strays if not self._is_own_counter(each.counter.box)]
+        return lit + [each for each in others if each not in crowded + foreign]
+
+    def _is_own_counter(self, box: Box) -> bool:
+        is_counter = any(not box.gap_to(counter) for counter in self.parts.counters)
+        return is_counter and self.region.holds(*box.middle)
 
     def _flank_the_middle(self, left: Number, right: Number) -> bool:
         """Whether two numbers stand like the classic game's counter and timer."""
@@ -112,7 +118,7 @@ class Panel:
     def has_clock(self) -> bool:
         """Whether a time plainly shows in the game's region."""
         near = [text.words for text in self.texts if self.region.holds(*text.box.middle)]
-        return any(re.search(r"\d\d:\d\d|\b0:\d\d|\d ?s\b", words) for words in near) or any(
+        return any(re.search(r"\d\d:\d\d|\b0:\d\d|\d ?s\b|^\d+\.\d\d?$", words) for words in near) or any(
             says(number.label, "time") for number in self.numbers
         )
 
@@ -126,7 +132,7 @@ class Panel:
 
     @property
     def is_minesweeper(self) -> bool:
-        """It takes the game's name as a heading, a count of mines in words, or two lesser signs."""
+        """It takes the game's name as a heading, a count of mines, or two lesser signs."""
         board = self.grid.box
         names = [text for text in self.texts if says(text.words, "name") and not _is_about_a_file(text.words)]
         if any(text.box.gap_to(board._replace(y=text.box.y)) == 0 and len(text.words) < 30 for text in names):
@@ -136,7 +142,9 @@ class Panel:
             says(text.words, "mines") and says(text.words, "left") and len(text.words) < 30
             for text in self.texts
         )
-        if left or any(not number.by_icon for number in counts):
+        # An icon is easily misnamed, so its count needs some other sign of a game.
+        is_game = self.has_clock or captions(self.texts, "restart")
+        if left or any(is_game or not number.by_icon for number in counts):
             return True
         lit = lit_counters(self.picture, self.grid)
         displays = sum(number.beside_face for number in self.numbers) > 1

@@ -45,6 +45,12 @@ def find_parts(picture: Picture, area: Box, scale: float = 1) -> Parts:
     )
 
 
+def find_counters(picture: Picture, area: Box) -> list[Box]:
+    return _boxes(
+        maps_of(picture, area, min(LONGEST_SIDE / max(area[2:]), 1), model.PANEL_MODEL), model.COUNTERS
+    )
+
+
 def face_area(grid: Grid) -> Box:
     """Where the classic game has its smiley: centred above the board."""
     side = round(4 * grid.pitch)

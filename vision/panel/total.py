@@ -14,7 +14,7 @@ from vision.panel.counter import Counter
 from vision.panel.numbers import Number
 from vision.panel.words import says
 
-ANY_DENSITY, USUAL_DENSITY = (0.04, 0.5), (0.09, 0.27)
+ANY_DENSITY, USUAL_DENSITY = (0.04, 0.5), (0.08, 0.27)
 """Shares of mines. A number that no word and no display vouches for must give a usual one."""
 
 
