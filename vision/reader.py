@@ -11,7 +11,7 @@ import numpy as np
 
 from solver.board import State
 from vision.board_reader import BoardReader, Reading
-from vision.cells.masks import COVERED, EDGES, MINE, UNKNOWN_NUMBER, UNREADABLE, without_edge_numbers
+from vision.cells.masks import COVERED, EDGES, MINE, UNKNOWN_NUMBER, UNREADABLE, Cells, without_edge_numbers
 from vision.decode.decoding import BREAKS_THE_RULES, MAY_BE_ANYTHING
 from vision.errors import NoBoard
 from vision.grid import Box, Grid, Picture
@@ -20,12 +20,12 @@ from vision.locate.sides import FAINTEST_DIVIDER
 from vision.panel import read_counter
 from vision.rules import cost_of, is_possible
 from vision.skins import Skin, load_skins
-from vision.thresholds import CLEAR_LEAD, FEWEST_NUMBERS
+from vision.thresholds import BROKEN_NUMBER, CLEAR_LEAD, FEWEST_NUMBERS
 from vision.with_panel import with_panel
 
 SURE_SHAPE, SECOND_BOARD = 0.75, 0.88
 """The least chance of a sighting that is named as hexagons or triangles, and of one beside a board."""
-NO_CELL = 7
+NO_CELL = 13
 """In nats, the cost of taking in a line of which little can be read. A line of cells gains 1."""
 NO_GRID = "There is no grid of cells in the picture."
 SHOW_ALL = "Bring all of it into view: in a browser, zoom out with Ctrl and the minus key."
@@ -146,7 +146,9 @@ def _likeliest(picture: Picture, grids: list[Found]) -> tuple[Grid, frozenset[st
 
     Returns the open sides too. A side is open where they leave a further line about as likely.
     """
-    odds = [found.odds for found in grids] if len(grids) == 1 else _odds(picture, grids)
+    odds = [found.odds for found in grids]
+    if len(grids) > 1 and _misfit(BoardReader(grids[0].grid).read(picture).board.cells) >= BROKEN_NUMBER:
+        odds = _odds(picture, grids)
     best = grids[int(np.argmax(odds))]
     rivals = [found.grid.box for found, own in zip(grids, odds, strict=True) if own > max(odds) - CLEAR_LEAD]
     room = _room(best.grid.box, reduce(Box.joined, rivals))
@@ -161,11 +163,15 @@ def _odds(picture: Picture, grids: list[Found]) -> list[float]:
     def odds(found: Found) -> float:
         top, left = rows.index(found.grid.row_edges[0]), columns.index(found.grid.col_edges[0])
         part = cells[Box(left, top, *found.grid.shape[::-1]).slices]
-        unread = np.concatenate([(part == UNREADABLE).mean(axis=axis) for axis in (0, 1)])
-        lines = np.where(unread > 0.65, -NO_CELL, 1).sum()
-        return float(found.odds + lines - cost_of(part, part == 0, frozenset()))
+        return found.odds + sum(found.grid.shape) - _misfit(part)
 
     return [*map(odds, grids)]
+
+
+def _misfit(cells: Cells) -> float:
+    """In nats, how far the cells are from being a whole board."""
+    unread = np.concatenate([(cells == UNREADABLE).mean(axis=axis) for axis in (0, 1)])
+    return NO_CELL * int(np.count_nonzero(unread > 0.65)) + cost_of(cells, cells == 0, frozenset())
 
 
 def read_grid(

@@ -6,13 +6,18 @@ from tests.vision.variants import on_desktop
 from vision import NoBoard, load_skins, networks, read_board
 from vision.labels import CheckResult, judge
 from vision.locate import match_tiles
+from vision.panel import ocr
+from vision.reader import find_cells
 
 
 @pytest.mark.parametrize("name", ["winemine-fresh", "gnome-mines-playing", "practice-playing"])
-def test_a_known_game_is_found_and_read_with_no_model(name, monkeypatch):
-    monkeypatch.setattr(networks, "run", lambda *_: pytest.fail("A model ran."))
+def test_a_known_game_needs_no_model_for_its_cells_and_no_ocr_for_its_total(name, monkeypatch):
     sample = own(name)
-    reading = read_board(on_desktop(sample.picture, 1920, 1080))
+    screen = on_desktop(sample.picture, 1920, 1080)
+    monkeypatch.setattr(ocr, "_engine", lambda: pytest.fail("OCR ran."))
+    assert read_board(screen).board.mines == sample.label.board.mines
+    monkeypatch.setattr(networks, "run", lambda *_: pytest.fail("A model ran."))
+    reading = find_cells(screen, load_skins())
     assert judge(sample.label, reading.board, reading.state).result == CheckResult.PASS
 
 

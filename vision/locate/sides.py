@@ -19,8 +19,7 @@ CELL, MARGIN = 16, 8
 """The size at which cells are compared, and how much is seen beyond them."""
 STRIP = slice(2, 5)
 """The rows of a cell that show even where most of it is cut off, and that lie beyond a frame's thin line."""
-RULED_OUT, SURE = 0.05, 0.9
-"""The model's chances of a cut at which the pixels have no say. A toolbar can pass for more cells."""
+SURE = 0.9
 FAINTEST_DIVIDER, SAME_MARGIN = 5, 4
 """Grey levels."""
 
@@ -35,11 +34,8 @@ def open_sides(picture: Picture, grid: Grid, chances: Mapping[str, float]) -> fr
     return frozenset(
         side
         for at, side in enumerate(SIDES)
-        if chances[side] > RULED_OUT
-        and (
-            _cells_go_on(turned[at])
-            or (not usual and (chances[side] > SURE or _lacks_margin(turned[at:] + turned[:at])))
-        )
+        if _cells_go_on(turned[at])
+        or (not usual and (chances[side] > SURE or _lacks_margin(turned[at:] + turned[:at])))
     )
 
 

@@ -71,7 +71,9 @@ def _characters(line: Picture) -> tuple[str, list[float]]:
         words += "  " if step > WIDE_STEP else " " * bool(step > DIGIT_STEP and spaces[(last + column) // 2])
         near = slice(max(column - 1, 0), column + 2)
         own = np.average(chances[near], axis=0, weights=middles[near] ** 2)
-        digits = own[:10]  # A 1 is always rather like an l, but must be clear of the other digits.
+        if words[-1:].isdigit():  # In many fonts only its place tells a 1 from an l.
+            own[1] += own[model.CHARACTERS.index("l")]
+        digits = own[:10]
         is_sure = digits.max() > max(SURE * digits.sum(), 0.5) and middles[column] > 0.5
         may_go_on = min(column, len(given) - column) * model.STRIDE < model.DIGIT
         in_doubt = may_go_on or (digits.sum() > POSSIBLE and not is_sure)
