@@ -21,7 +21,7 @@ from vision.evidence.context import inputs_of
 from vision.evidence.glyphs import weigh_glyphs
 from vision.evidence.scores import MEANINGS
 
-STEPS, BATCH = 30_000, 8
+STEPS, BATCH = 24_000, 8
 FRESH, KEPT = 1, 30_000
 """Each step draws so many games, and learns from a batch out of the latest so many."""
 RATE, RESUMED_RATE = 0.004, 0.001

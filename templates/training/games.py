@@ -7,7 +7,6 @@ from random import Random
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from templates.training import clutter
 from templates.training.boards import draw_board
@@ -67,21 +66,7 @@ def draw_game(dice: Random, glyphs: GlyphPainter) -> Game:
     corner = size * (2 - np.array([left, top]) + [dice.gauss(0, 0.025) for _ in range(2)])
     box = np.concatenate([corner, size * cells.shape[::-1]]) * scale
     sides = frozenset(side for side, lines in zip(EDGES, more, strict=True) if lines < 0)
-    if dice.random() < 0.05 and np.mean((shown > 0) & (shown < COVERED)) > 0.15:
-        box, cells = _misfit(dice, box, cells.shape)
     return Game(picture, Grid.even(tuple(box.tolist()), *cells.shape), cells, sides)
-
-
-def _misfit(
-    dice: Random, box: NDArray[np.float64], shape: tuple[int, ...]
-) -> tuple[NDArray[np.float64], Cells]:
-    """A grid that the finder may give by mistake, whose lines run through the glyphs. It holds no cells."""
-    axis, counts = dice.randrange(2), list(shape[::-1])
-    if dice.random() < 0.3:
-        box[axis] += dice.uniform(0.35, 0.65) * box[axis + 2] / counts[axis]
-    else:
-        counts[axis] = max(round(counts[axis] * dice.choice((2, 2, 0.5, 1.5, dice.uniform(1.2, 1.9)))), 3)
-    return box, np.full(counts[::-1], masks.UNREADABLE, np.int8)
 
 
 def _hide(pen: Pen, board: Rect, shape: tuple[int, ...], em: float) -> Mask:

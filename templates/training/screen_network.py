@@ -11,7 +11,7 @@ from templates.training import unet, weights
 from templates.training.glyphs import GlyphPainter
 from templates.training.screens import draw_screens
 
-STEPS = 20_000
+STEPS = 14_000
 
 
 def _losses(given: Tensor, wanted: Tensor, seen: Tensor) -> Tensor:

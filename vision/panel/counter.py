@@ -23,8 +23,8 @@ WRITTEN = {
     "fraction": re.compile(r"(?<![\w/?])(?<!\d )(\d{1,4}) */ *(\d{1,4})(?![\w/?]| \d)"),
 }
 """What stands close beside a number may be one more of its digits."""
-NEAR = 60
-"""Pixels from the board, within which a status line lies however small the cells are."""
+NEAR = 5
+"""In cells, how far from the board a fraction is sought first."""
 LONGEST_LABEL = 14
 """The letters before a counter that the line model is shown."""
 
@@ -64,7 +64,7 @@ def _counters(picture: Picture, grid: Grid, spec: CounterSpec) -> list[Counter]:
     if spec.style == "number":
         return list(_written(picture, grid, area, spec))
     # The flags on the board will vouch for a fraction, so the nearest one will do.
-    near = area.within(grid.box.grown(max(round(3 * grid.pitch), NEAR)))
+    near = area.within(grid.box.grown(round(NEAR * grid.pitch)))
     return list(islice((each for part in (near, area) for each in _written(picture, grid, part, spec)), 1))
 
 

@@ -18,6 +18,7 @@ LONGEST_SIDE = 1400
 LEAST_CHANCE, SURE_KIND = 0.4, 0.7
 """Of a part, which is read or named afterwards, and of an icon's name."""
 SMALLEST = 6
+FAINTEST_CORNER, ROUND_A_MARK = 40, np.ones((17, 17), np.uint8)
 
 
 @dataclass(frozen=True)
@@ -46,9 +47,19 @@ def find_parts(picture: Picture, area: Box, scale: float = 1) -> Parts:
 
 
 def find_counters(picture: Picture, area: Box) -> list[Box]:
-    return _boxes(
-        maps_of(picture, area, min(LONGEST_SIDE / max(area[2:]), 1), model.PANEL_MODEL), model.COUNTERS
-    )
+    """It is quicker than `find_parts`, since rows and columns with no corner of any mark are left out."""
+    part = picture[area.slices]
+    if not part.size:
+        return []
+    corners = cv2.Sobel(cv2.cvtColor(part, cv2.COLOR_BGR2GRAY), cv2.CV_16S, 1, 1)
+    marks = (np.abs(corners) > FAINTEST_CORNER).view(np.uint8)
+    xs, ys = (np.flatnonzero(cv2.dilate(marks.max(axis, keepdims=True), ROUND_A_MARK)) for axis in (0, 1))
+    if not len(xs):
+        return []
+    part = part[ys][:, xs]
+    maps = maps_of(part, Box.of(part), min(LONGEST_SIDE / max(part.shape), 1), model.PANEL_MODEL)
+    found = _boxes(maps, model.COUNTERS)
+    return [box._replace(x=area.x + int(xs[box.x]), y=area.y + int(ys[box.y])) for box in found]
 
 
 def face_area(grid: Grid) -> Box:
