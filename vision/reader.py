@@ -25,8 +25,8 @@ from vision.with_panel import with_panel
 
 SURE_SHAPE, SECOND_BOARD = 0.75, 0.88
 """The least chance of a sighting that is named as hexagons or triangles, and of one beside a board."""
-NO_CELL = 13
-"""In nats, the cost of taking in a line of which little can be read. A line of cells gains 1."""
+LINE_OF_CELLS, NO_CELL = 1.7, 13.7
+"""In nats, the gain of taking in a line, and the cost if little of it can be read."""
 NO_GRID = "There is no grid of cells in the picture."
 SHOW_ALL = "Bring all of it into view: in a browser, zoom out with Ctrl and the minus key."
 
@@ -147,7 +147,10 @@ def _likeliest(picture: Picture, grids: list[Found]) -> tuple[Grid, frozenset[st
     Returns the open sides too. A side is open where they leave a further line about as likely.
     """
     odds = [found.odds for found in grids]
-    if len(grids) > 1 and _misfit(BoardReader(grids[0].grid).read(picture).board.cells) >= BROKEN_NUMBER:
+    is_close = len(grids) > 1 and odds[0] - odds[1] < 2 * CLEAR_LEAD
+    if is_close or (
+        len(grids) > 1 and _misfit(BoardReader(grids[0].grid).read(picture).board.cells) >= BROKEN_NUMBER
+    ):
         odds = _odds(picture, grids)
     best = grids[int(np.argmax(odds))]
     rivals = [found.grid.box for found, own in zip(grids, odds, strict=True) if own > max(odds) - CLEAR_LEAD]
@@ -163,7 +166,7 @@ def _odds(picture: Picture, grids: list[Found]) -> list[float]:
     def odds(found: Found) -> float:
         top, left = rows.index(found.grid.row_edges[0]), columns.index(found.grid.col_edges[0])
         part = cells[Box(left, top, *found.grid.shape[::-1]).slices]
-        return found.odds + sum(found.grid.shape) - _misfit(part)
+        return found.odds + LINE_OF_CELLS * sum(found.grid.shape) - _misfit(part)
 
     return [*map(odds, grids)]
 

@@ -67,6 +67,10 @@ class OddCells:
             self._learner.remember(self._camera, self._own_flags & late, FLAG)
         self._own_flags &= moves.flagged
         seen[self._own_flags] = FLAG
+        if not self._learner.built_in:  # A guess that the game has outlived cost only a life, or is misread.
+            seen[shown_mines(seen) & moves.guessed & moves.outlived(seen) & (belief.cells != MINE)] = (
+                UNREADABLE
+            )
         for lit in (moves.pointer_on, moves.last_clicked):
             if lit and belief.cells[lit] < UNKNOWN_NUMBER:
                 seen[lit] = belief.cells[lit]

@@ -13,6 +13,7 @@ from tests.vision.invented import invent, random_position
 from tests.vision.variants import POOR_COPIES, VARIANTS, on_desktop
 from vision import BoardReader, Grid, NoBoard, load_skins, read_board
 from vision.labels import CheckResult, Label, judge
+from vision.locate import Found
 from vision.reader import find_board, find_cells, read_grid
 
 
@@ -380,6 +381,25 @@ def test_a_flag_under_the_pointer_gives_no_false_total():
     point_at(picture, flag)
     board = read_board(picture).board
     assert board.source == "assumed" or board.mines == sample.label.board.mines
+
+
+def test_the_pointer_on_a_flag_does_not_hide_a_win():
+    picture = own("practice-won").picture
+    clean = read_board(picture)
+    point_at(picture, clean.grid.cell_box(tuple(np.argwhere(clean.board.cells == Cell.FLAG)[3])))
+    reading = read_board(picture)
+    assert (reading.state, np.count_nonzero(reading.hidden)) == (State.WON, 1)
+
+
+@pytest.mark.parametrize(("behind", "sides"), [(0.5, {"right"}), (3, set())])
+def test_a_side_is_open_where_one_more_line_is_about_as_likely(behind, sides, monkeypatch):
+    picture = own("practice-playing").picture
+    grid, closed = read_board(picture).grid, dict.fromkeys(("top", "bottom", "left", "right"), 0)
+    wider = Grid((*grid.col_edges, grid.col_edges[-1] + grid.pitch), grid.row_edges)
+    found = [Found(grid, closed, 50), Found(wider, closed, 50 - behind)]
+    monkeypatch.setattr("vision.reader.look_closely", lambda *_: found)
+    reading = find_cells(picture, [])
+    assert (reading.grid, reading.open_sides) == (grid, sides)
 
 
 def test_a_number_that_may_stand_still_proves_nothing():
