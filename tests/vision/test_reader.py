@@ -391,15 +391,16 @@ def test_the_pointer_on_a_flag_does_not_hide_a_win():
     assert (reading.state, np.count_nonzero(reading.hidden)) == (State.WON, 1)
 
 
-@pytest.mark.parametrize(("behind", "sides"), [(0.5, {"right"}), (3, set())])
+@pytest.mark.parametrize(("behind", "sides"), [(2, {"right"}), (4, set())])
 def test_a_side_is_open_where_one_more_line_is_about_as_likely(behind, sides, monkeypatch):
-    picture = own("practice-playing").picture
-    grid, closed = read_board(picture).grid, dict.fromkeys(("top", "bottom", "left", "right"), 0)
-    wider = Grid((*grid.col_edges, grid.col_edges[-1] + grid.pitch), grid.row_edges)
-    found = [Found(grid, closed, 50), Found(wider, closed, 50 - behind)]
+    picture = own("winemine-fresh").picture
+    whole = read_board(picture).grid
+    narrower = Grid(whole.col_edges[:-1], whole.row_edges)
+    found = [Found(narrower, {}, 50), Found(whole, {}, 50 - behind)]
     monkeypatch.setattr("vision.reader.look_closely", lambda *_: found)
+    monkeypatch.setattr("vision.reader.open_sides", lambda *_: frozenset())
     reading = find_cells(picture, [])
-    assert (reading.grid, reading.open_sides) == (grid, sides)
+    assert (reading.grid, reading.open_sides) == (narrower, sides)
 
 
 def test_a_number_that_may_stand_still_proves_nothing():
