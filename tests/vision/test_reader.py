@@ -244,6 +244,14 @@ def test_a_flat_colour_is_no_board(name, colour):
         assert not reading.confirmed
 
 
+def test_a_tables_lines_are_no_ones():
+    picture = np.full((420, 420, 3), 255, np.uint8)
+    picture[50:371:40, 50:371] = picture[50:371, 50:371:40] = 140
+    picture[40:44, 40:380] = picture[376:380, 40:380] = picture[40:380, 40:44] = 255, 0, 255
+    for left in range(38, 46):
+        assert not read_grid(picture, Grid.even((left, 50, 290, 320), 8, 6), []).confirmed
+
+
 def test_a_plain_grey_table_is_no_game():
     for line in (110, 140, 165):
         picture = np.full((500, 600, 3), 250, np.uint8)

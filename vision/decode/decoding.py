@@ -115,6 +115,10 @@ def _not_a_game(cells: Cells, hidden: Mask, groups: CellGroups, meanings: Cells)
     if not digits:
         untouched = is_covered(cells)[~hidden].mean() > 0.9 and hidden.mean() < 0.25  # A card may lie on it.
         return MAY_BE_ANYTHING if untouched else f"The grid matches no skin and shows no digits. {LEARN_HINT}"
+    # A grid that is out of step with a table has one of its lines in every cell of a column or a row.
+    ones = cells == 1
+    if any(np.count_nonzero(ones & ones.all(axis, keepdims=True)) > 0.8 * digits for axis in (0, 1)):
+        return "The grid's only digits are lines that run right across it."
     if digits > 2 * FEWEST_NUMBERS and (glyphs == 1).any() and ((cells == 0) & plain).any():
         glyphs = cells[~plain & ~hidden]  # an opening shows a game, even under a banner
     unknown = np.count_nonzero((glyphs >= CROSSED_FLAG) | (glyphs == UNKNOWN_NUMBER))
