@@ -20,11 +20,11 @@ from tests.needs import ROOT, program
 PointerState = namedtuple("PointerState", "x y buttons")
 
 
-def wait_for(condition, what, seconds=40):
+def wait_for(condition, what, seconds=40, every=0.05):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, f"timed out waiting for {what}"
-        time.sleep(0.05)
+        time.sleep(every)
     return found
 
 

@@ -36,7 +36,7 @@ def test_a_window_over_the_game_fails_it_and_stays_out_of_the_report(desk):
     bot = desk.start_bot("doctor", "--play", "--json")
     assert any("Opening" in line for line in bot.stderr)
     start = desk.pointer()
-    wait_for(lambda: desk.pointer() != start, "the first click")
+    wait_for(lambda: desk.pointer() != start, "the first click", every=0.001)  # A win takes a moment.
     # The game stands still meanwhile, or the bot could win before the window is there.
     os.killpg(bot.pid, signal.SIGSTOP)
     bot.send_signal(signal.SIGCONT)
