@@ -20,11 +20,11 @@ from tests.needs import ROOT, program
 PointerState = namedtuple("PointerState", "x y buttons")
 
 
-def wait_for(condition, what, seconds=40, every=0.05):
+def wait_for(condition, what, seconds=40):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, f"timed out waiting for {what}"
-        time.sleep(every)
+        time.sleep(0.05)
     return found
 
 
@@ -131,6 +131,17 @@ class Desk:
     def pointer(self):
         state = self._display.screen().root.query_pointer()
         return PointerState(state.root_x, state.root_y, state.mask & 0x700)
+
+    @contextlib.contextmanager
+    def swallowing_clicks(self):
+        from Xlib import X
+
+        root = self._display.screen().root
+        modes = X.GrabModeAsync, X.GrabModeAsync
+        assert root.grab_pointer(False, 0, *modes, X.NONE, X.NONE, X.CurrentTime) == X.GrabSuccess
+        yield
+        self._display.ungrab_pointer(X.CurrentTime)
+        self._display.sync()
 
     def swap_buttons(self):
         first, middle, third, *rest = self._display.get_pointer_mapping()

@@ -1,6 +1,4 @@
 import json
-import os
-import signal
 import time
 import zipfile
 
@@ -36,14 +34,12 @@ def test_a_window_over_the_game_fails_it_and_stays_out_of_the_report(desk):
     bot = desk.start_bot("doctor", "--play", "--json")
     assert any("Opening" in line for line in bot.stderr)
     start = desk.pointer()
-    wait_for(lambda: desk.pointer() != start, "the first click", every=0.001)  # A win takes a moment.
-    # The game stands still meanwhile, or the bot could win before the window is there.
-    os.killpg(bot.pid, signal.SIGSTOP)
-    bot.send_signal(signal.SIGCONT)
-    time.sleep(0.5)
-    bystander.show()
-    desk.window("^bystander$")
-    os.killpg(bot.pid, signal.SIGCONT)
+    # No click reaches the game meanwhile, or the bot could win before the window is there.
+    with desk.swallowing_clicks():
+        wait_for(lambda: desk.pointer() != start, "the first click")
+        time.sleep(0.5)
+        bystander.show()
+        desk.window("^bystander$")
     status, records, _ = finish(bot, 120)
     findings, pictures = reported(records)
     assert (status, findings["game"]["ok"]) == (1, False)
