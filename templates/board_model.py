@@ -33,8 +33,11 @@ class Inputs(NamedTuple):
     """`[group, other]`: how much the other counts. It is 0 between two boards of one batch."""
 
 
-def forward(weights: Mapping[str, Array], inputs: Inputs, arrays: ModuleType = np) -> Array:
-    """`[cell, meaning]` in nats. The last meaning is apart from the others: the log-odds of being hidden."""
+def forward(weights: Mapping[str, Array], inputs: Inputs, arrays: ModuleType = np) -> tuple[Array, Array]:
+    """`[cell, meaning]` in nats, of which the last is apart from the others: the log-odds of being hidden.
+
+    Then a number for each cell. Their mean over a grid is its log-odds of being a game that has begun.
+    """
     counts = inputs.members.sum(1)[:, None]
     state = inputs.cells @ weights["first"]
     for layer in range(LAYERS):
@@ -53,8 +56,9 @@ def forward(weights: Mapping[str, Array], inputs: Inputs, arrays: ModuleType = n
         heard = heard / (1 + odds.sum(2)[..., None])
         groups = arrays.concatenate([groups, heard.swapaxes(0, 1).reshape(len(groups), -1)], 1)
         state = state + (near @ own + inputs.members.T @ (groups @ by_group) + bias).clip(0) @ back
+    cells = _normalised(state)
     # The other evidence keeps some say, which counts on boards unlike any that was drawn.
-    return _normalised(state) @ weights["last"] + 4 * (inputs.cells[:, SCORES] - 1)
+    return cells @ weights["last"] + 4 * (inputs.cells[:, SCORES] - 1), cells @ weights["game"]
 
 
 def _sum_of(state: Array, pair: Array, arrays: ModuleType) -> Array:

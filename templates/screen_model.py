@@ -30,8 +30,12 @@ MAPS = 11
 PANEL_MODEL = MODEL.with_name("panel.onnx")
 ICONS, COUNTERS, BUTTONS = PARTS = range(3)
 """The panel model's maps of log-odds: the boxes of small pictures, of a panel's numbers, and of buttons."""
-INSET = 0.12
-"""Of its height, what such a box lacks on each side, so that neighbours stay apart."""
+TEXT = slice(3, 5)
+"""Its map of the lines of text. Small lines lie close, so it has the upper and the lower half of each row."""
+INSET, TEXT_INSET = 0.12, 0.2
+"""Of its height, what a box lacks on each side, and a line above and below, so that neighbours stay apart."""
+TEXT_REACH = 0.3
+"""Of its height, how far a line reaches beyond each end, so that a label and its number run together."""
 
 
 def prepared(picture: NDArray[np.uint8]) -> NDArray[np.float32]:

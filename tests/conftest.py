@@ -1,7 +1,5 @@
 """Settings for the whole suite. A bare `pytest` runs the quick tests, and `pytest tests` runs them all."""
 
-import hashlib
-import importlib.util
 import os
 import signal
 
@@ -51,33 +49,6 @@ def pytest_itemcollected(item):
 def own_data_folder(tmp_path_factory, monkeypatch):
     """Keeps tests away from the user's learned skins and bug reports."""
     monkeypatch.setenv("MINESWEEPER_BOT_DATA", str(tmp_path_factory.mktemp("data")))
-
-
-@pytest.fixture(autouse=True, scope="session")
-def cached_ocr():
-    """Many tests read the same picture, and a parallel run has no core to spare for a second thread."""
-    if not importlib.util.find_spec("rapidocr"):
-        yield
-        return
-    import rapidocr
-
-    results = {}
-    threads = {"EngineConfig.onnxruntime.intra_op_num_threads": 1}
-
-    class CachedOCR(rapidocr.RapidOCR):
-        def __init__(self, params):
-            super().__init__(params=params | threads if "PYTEST_XDIST_WORKER" in os.environ else params)
-
-        def __call__(self, picture, **options):
-            key = hashlib.sha1(picture.tobytes()).digest(), picture.shape, repr(options)
-            if key not in results:
-                results[key] = super().__call__(picture, **options)
-                results[key].img = None  # the pictures would fill the memory
-            return results[key]
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(rapidocr, "RapidOCR", CachedOCR)
-        yield
 
 
 @pytest.hookimpl(wrapper=True)

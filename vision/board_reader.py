@@ -12,7 +12,7 @@ from vision.cells.groups import CellGroups, Indices
 from vision.cells.images import CellImages
 from vision.cells.masks import COVERED, UNKNOWN_NUMBER, UNREADABLE, Mask
 from vision.cells.outline import Floats
-from vision.decode.decoding import decode
+from vision.decode.decoding import decode, not_a_game
 from vision.evidence.context import context_scores
 from vision.evidence.examples import with_examples
 from vision.evidence.glyphs import Glyphs, weigh_glyphs
@@ -94,10 +94,11 @@ class BoardReader:
             return Reading(self.grid, board, State.PLAYING, self.skin, notes, hidden=hidden, confirmed=False)
         shown = self._take(frame)
         if self._last is None or self._last[0] != shown.tobytes():
-            groups, scores, hidden = self._weigh(frame, shown)
+            groups, scores, hidden, odds = self._weigh(frame, shown)
             decoded = decode(groups, scores, hidden, has_skin=self.skin is not None)
             state = State.WON if self._is_flooded(groups, decoded.cells) else decoded.state
             doubt = None if state is not decoded.state else decoded.doubt
+            doubt = doubt or (None if self.skin else not_a_game(decoded, groups, odds))
             reading = Reading(
                 self.grid,
                 Board(decoded.cells),
@@ -118,7 +119,7 @@ class BoardReader:
         """The frame's groups of like cells, and all that speaks for each meaning of each."""
         return self._weigh(frame, self._take(frame))[:2]
 
-    def _weigh(self, frame: Picture, shown: Indices) -> tuple[CellGroups, Scores, Mask]:
+    def _weigh(self, frame: Picture, shown: Indices) -> tuple[CellGroups, Scores, Mask, float]:
         known = self._glyphs
         groups, scores = known.grouped(shown, self.open_sides)
         if self._skins is not None:
@@ -129,7 +130,7 @@ class BoardReader:
                 more = skin_scores(known.features[new], known.plain[new], self._palette, self._learns)
                 self._by_skin = np.concatenate([self._by_skin, more])
             scores += mean_by_group(self._by_skin, shown, groups)
-        in_context, hidden = context_scores(groups, scores)
+        in_context, hidden, odds = context_scores(groups, scores)
         if self._learns:
             scores = in_context
             groups = replace(groups, plain=groups.plain | (scores.argmax(axis=1) == COVERED))
@@ -137,7 +138,7 @@ class BoardReader:
             strange = groups.plain & (scores[:, :UNREADABLE].max(axis=1) < UNREADABLE_SCORE)
             scores[strange & (in_context[:, 1:UNREADABLE].max(axis=1) < UNREADABLE_SCORE), 0] = 0
         scores[:, UNREADABLE] = UNREADABLE_SCORE
-        return groups, scores, hidden
+        return groups, scores, hidden, odds
 
     def remember(self, frame: Picture, cells: Mask, meaning: int) -> None:
         """Keeps these cells' pixels as examples of a meaning. A built-in skin stays as it is."""

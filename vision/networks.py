@@ -1,4 +1,4 @@
-"""Runs the two trained models with OpenCV."""
+"""Runs the trained networks with OpenCV."""
 
 from __future__ import annotations
 

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 
-import cv2
 import numpy as np
 
 from solver.board import State
@@ -16,11 +15,10 @@ from vision.decode.decoding import BREAKS_THE_RULES, MAY_BE_ANYTHING
 from vision.errors import NoBoard
 from vision.grid import Box, Grid, Picture
 from vision.locate import Found, Sighting, glances, look_closely, match_tiles, open_sides
-from vision.locate.sides import FAINTEST_DIVIDER
 from vision.panel import read_counter
 from vision.rules import cost_of, is_possible
 from vision.skins import Skin, load_skins
-from vision.thresholds import BROKEN_NUMBER, CLEAR_LEAD, FEWEST_NUMBERS
+from vision.thresholds import BROKEN_NUMBER, CLEAR_LEAD
 from vision.with_panel import with_panel
 
 SURE_SHAPE, SECOND_BOARD = 0.75, 0.88
@@ -80,8 +78,7 @@ def find_cells(picture: Picture, skins: Sequence[Skin]) -> Reading:
                     continue
                 grid, sides = _likeliest(picture, grids)
                 reading = read_grid(picture, grid, skins, sides)
-                is_board = reading.confirmed and not any(_is_clearer(each, reading) for each in others)
-                (boards if is_board else others).append(reading)
+                (boards if reading.confirmed else others).append(reading)
         if boards:
             return _largest(boards)
     if (shape := likeliest[1]) != "squares":
@@ -112,14 +109,6 @@ def _is_worth_a_look(sighting: Sighting, boards: list[Reading], empty: list[Read
     return not any(2 * box.within(each.grid.box).area > box.area for each in boards) and not any(
         box.within(each.grid.box).area > 0.85 * box.area and not each.open_sides for each in empty
     )
-
-
-def _is_clearer(refused: Reading, reading: Reading) -> bool:
-    """Whether a grid in the same place showed its digits better. This one is then a misfit on those cells."""
-    cells, overlap = refused.board.cells, refused.grid.box.within(reading.grid.box).area
-    has_digits = np.count_nonzero((cells > 0) & (cells < UNKNOWN_NUMBER)) >= FEWEST_NUMBERS
-    fewer = (cells == UNREADABLE).mean() < (reading.board.cells == UNREADABLE).mean() - 0.05
-    return bool(overlap and has_digits and fewer)
 
 
 def _merit(empty: Reading) -> float:
@@ -188,8 +177,6 @@ def read_grid(
     reading = BoardReader(grid, skins, sides, quick).read(picture)
     if _lacks_its_counter(picture, reading):
         return replace(reading, skin=None, notes=(MAY_BE_ANYTHING,), confirmed=False)
-    if _is_empty(reading) and not _shows_its_cells(picture, grid):
-        return replace(reading, notes=(NO_GRID,))
     cells = without_edge_numbers(reading.board.cells, sides)
     # A crossed-out flag can pass for a mine, which matters little once the game is over.
     unsure = np.where(cells >= MINE, UNREADABLE, cells).astype(np.int8)
@@ -200,13 +187,6 @@ def read_grid(
 
 def _is_empty(reading: Reading) -> bool:
     return reading.notes[:1] == (MAY_BE_ANYTHING,)
-
-
-def _shows_its_cells(picture: Picture, grid: Grid) -> bool:
-    """Whether most cells have an edge. The model can imagine an empty grid in a smooth wallpaper."""
-    steps = cv2.morphologyEx(picture[grid.box.slices], cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    edges = (steps.max(axis=2) >= FAINTEST_DIVIDER).astype(np.float32)
-    return bool(np.median(cv2.resize(edges, grid.shape[::-1], interpolation=cv2.INTER_AREA)) > 1 / grid.pitch)
 
 
 def _lacks_its_counter(picture: Picture, reading: Reading) -> bool:

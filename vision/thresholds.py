@@ -27,8 +27,8 @@ UNREADABLE_SCORE = -5.0
 """What a meaning must beat. A tile reaches it 3.2 tolerances from the skin's."""
 UNKNOWN_TILE = 2.0
 """The distance granted to a kind of tile of which there is no example: worse than a match, but readable."""
-BARE_DOUBT = 2.5
-"""Taken from the board model's lead where only a tile's colour speaks. A gradient can pass for a mark."""
+GLYPH_TRUST = 0.1
+"""Of a glyph's own scores, what is added to the board model's. Real games mislead less than drawn ones."""
 FAIR_OUTLINE = 0.9
 """The likeness to a template at which an outline speaks neither for a symbol nor against it."""
 SAME_INK, OTHER_INK = 0.17, 0.4
@@ -57,9 +57,11 @@ MINE_LEFT_HIDDEN = 1.0
 """The cost of each proven mine that stays covered while several are shown: those may be flags."""
 LONE_CROSS = 2.5
 """The cost of a crossed-out flag where no mine shows. A few games mark the mine that was hit so."""
+LIKELY_GAME = 2.0
+"""The board model's log-odds from which a grid with no skin is a game, and no table or puzzle."""
 MOST_BROKEN = 6
 """With more numbers in conflict than one pressed cell explains, the grid is no whole board."""
 FEWEST_NUMBERS = 5
-"""Fewer digits obey the rules by chance, and count only on a board that is otherwise all but untouched."""
+"""Fewer numbers obey the rules by chance."""
 FEW_HIDDEN = 3
 """A pointer or a shadow hides up to this many cells. More are under a window or a banner."""

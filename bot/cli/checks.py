@@ -11,7 +11,7 @@ from bot.assist.overlay import Overlay
 from bot.desktop import open_desktop, open_pointer
 from bot.desktop.current import open_tk, this_system
 from bot.errors import BotError, NoOverlay, load_failure
-from vision.panel import load_ocr
+from vision.panel import load_ocr, texts_in
 from vision.skins import data_folder
 
 
@@ -59,7 +59,7 @@ def overlay() -> str:
 def ocr() -> str:
     without = "The bot plays without it, but reads no message, caption or mine total in plain text."
     try:
-        read = load_ocr()
+        load_ocr()
     except ModuleNotFoundError as error:
         raise BotError(
             f"{error.name} is not installed. {without} It comes with the bot under Python 3.11 to 3.14, "
@@ -69,7 +69,7 @@ def ocr() -> str:
         raise BotError(f"{load_failure(error)} {without}") from error
     picture = np.full((64, 320, 3), 255, np.uint8)
     cv2.putText(picture, "New game", (20, 44), cv2.FONT_HERSHEY_SIMPLEX, 1.2, (0, 0, 0), 2, cv2.LINE_AA)
-    if "game" not in (found := " ".join(read(picture).txts or ())):
+    if "game" not in (found := " ".join(text.words for text in texts_in(picture))):
         raise BotError(f'It read {found!r} for "New game". Install minesweeper-bot again.')
     return "Words can be read."
 

@@ -68,9 +68,8 @@ class OddCells:
         self._own_flags &= moves.flagged
         seen[self._own_flags] = FLAG
         if not self._learner.built_in:  # A guess that the game has outlived cost only a life, or is misread.
-            seen[shown_mines(seen) & moves.guessed & moves.outlived(seen) & (belief.cells != MINE)] = (
-                UNREADABLE
-            )
+            outlived = moves.guessed & moves.outlived(seen) & (belief.cells != MINE)
+            seen[shown_mines(seen) & outlived] = UNREADABLE
         for lit in (moves.pointer_on, moves.last_clicked):
             if lit and belief.cells[lit] < UNKNOWN_NUMBER:
                 seen[lit] = belief.cells[lit]

@@ -13,7 +13,7 @@ import torch
 
 from templates.training import board_network, cell_network, line_network, panel_network, screen_network
 from templates.training.glyphs import GlyphPainter
-from templates.training.weights import Run
+from templates.training.loop import Run
 
 TRAINERS = {
     "screen": screen_network,

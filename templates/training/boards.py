@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from random import Random
 
 import cv2
@@ -14,19 +15,30 @@ from templates.training.pen import Image, Pen, Rect, between, ink_on, shade_of
 from templates.training.positions import COVERED, CROSSED, FLAG, HIT, MINE, QUESTION, has_lone_zeros
 from templates.training.tiles import SIDE, Canvas, any_colour, draw_tile, noise
 
-FLAGS = {"flag": 76, "picture": 6, "mine": 1, "crossed": 3, "M": 1, "FLAG": 3, "question": 2, "": 6}
-MINES = {"mine": 80, "picture": 6, "crossed": 5, "B": 2, "BOMB": 1, "": 6}
+FLAGS = {"flag": 76, "picture": 6, "mine": 0.3, "crossed": 3, "M": 1, "FLAG": 3, "question": 2, "": 6}
+MINES = {"mine": 80, "picture": 7, "crossed": 5, "B": 2, "BOMB": 1, "": 6}
 """How often a game draws each so: a kind of glyph, a word, or nothing but a colour."""
 
 
-def draw_board(pen: Pen, board: Rect, cells: NDArray[np.intp], ground: Canvas, digits: bool = True) -> None:
-    """`ground` is the colour round the board. Without `digits`, each number is some picture."""
+def draw_board(
+    pen: Pen, board: Rect, cells: NDArray[np.intp], ground: Canvas, inkless: Collection[int] = ()
+) -> None:
+    """`ground` is the colour round the board. One number that is `inkless` has only its tile to show. If all
+    are, each is some picture.
+    """
     dice, size = pen.dice, (round(board.width / cells.shape[1]), round(board.height / len(cells)))
-    chequered, marks = dice.random() < 0.15, _marks(dice, pen.glyphs, digits, cells)
+    chequered, marks = dice.random() < 0.15, _marks(dice, pen.glyphs, len(inkless) < 2, cells)
     tiles = _tiles(dice, size, ground, chequered, bool((cells < COVERED).any()))
     for shown in {FLAG, MINE, HIT} - set(marks):  # Its colour alone tells it.
         colour = _alarming(dice, tiles[COVERED], 0.4 if shown == FLAG else 0.9)
         tiles[shown] = tiles[shown] // 4 + (0.75 * colour).astype(np.uint8)
+    if (cells == 0).any() and dice.random() < 0.08:  # Only the blanks lose their tile.
+        tiles[1:9] = tiles[COVERED]
+    if has_lone_zeros(cells) and dice.random() < 0.4:  # Its written zeros need no open tile.
+        tiles[:COVERED] = tiles[COVERED]
+    if len(inkless) == 1:
+        del marks[min(inkless)]
+        tiles[0] = _tiles(dice, size, ground, chequered, True)[0] // 2 + tiles[0] // 2
     height, ink = dice.uniform(0.25, 0.8), ink_on(dice, tiles[0][size[1] // 2, size[0] // 2].astype("f"))
     one_ink, aside = dice.random() < 0.3, dice.random() < 0.08
     for shown in np.unique(cells).tolist():
@@ -41,13 +53,23 @@ def draw_board(pen: Pen, board: Rect, cells: NDArray[np.intp], ground: Canvas, d
     if chequered:
         dark = np.indices(cells.shape).sum(axis=0) % 2 == 0
         laid[dark] = (tiles * dice.uniform(0.88, 0.975)).astype(np.uint8)[cells[dark]]
-    if dice.random() < 0.3:  # the cell under the pointer, or a cursor
-        lit = laid[dice.randrange(len(cells)), dice.randrange(cells.shape[1])]
+    if dice.random() < 0.05:  # Tiles of grass or stone differ a little.
+        shades = cv2.resize(noise(dice, SIDE), cells.shape[::-1]) * dice.uniform(2, 9) * (cells >= COVERED)
+        laid = np.clip(laid + shades[..., None, None, None], 0, 255).astype(np.uint8)
+    lit = laid[dice.randrange(len(cells)), dice.randrange(cells.shape[1])]
+    if dice.random() < 0.3:  # the cell under the pointer
         lit += ((any_colour(dice) - lit) * between(dice, 0.1, 0.85)).astype(np.int16).astype(np.uint8)
+    elif dice.random() < 0.1:  # the keyboard's cursor
+        cv2.rectangle(lit, (0, 0), (size[0] - 1, size[1] - 1), any_colour(dice).tolist(), dice.randint(1, 5))
     image = np.ascontiguousarray(laid.swapaxes(1, 2).reshape(len(cells) * size[1], -1, 3))
-    if dice.random() < 0.2:  # light that changes across the board
+    if dice.random() < 0.17:  # light that changes across the board
         light = 1 + noise(dice, dice.randint(2, 5), 3)[::4, ::4] * 0.04 + noise(dice, 2)[::4, ::4] * 0.15
         image = np.asarray(cv2.multiply(image, cv2.resize(light, image.shape[1::-1]), dtype=cv2.CV_8U), "B")
+    if dice.random() < 0.08:  # a sheen that fades from one corner
+        corners = np.array(dice.choices((0, 0.1, 0.4, 0.7), k=4), np.float32).reshape(2, 2)
+        sheen = cv2.resize(corners, image.shape[1::-1])
+        pale = np.full_like(image, [dice.randint(190, 255) for _ in range(3)])
+        image = np.asarray(cv2.blendLinear(pale, image, sheen, 1 - sheen), np.uint8)
     if dice.random() < 0.08:  # Covered tiles throw a shadow on the open ones.
         raised = (cells >= COVERED).repeat(size[1], 0).repeat(size[0], 1).astype(np.float32)
         shadow = cv2.blur(raised, (size[0] // 2 + 1,) * 2, anchor=(size[0] // dice.choice((2, 4)),) * 2)
@@ -122,12 +144,10 @@ def _tiles(dice: Random, size: tuple[int, int], ground: Canvas, chequered: bool,
         tiles[1:9] += (
             np.array([any_colour(dice) - open_face for _ in range(8)])[:, None, None] * dice.random()
         )
-    elif dice.random() < 0.08:  # only the blanks lose their tile
-        tiles[1:9] = tiles[COVERED]
     elif dice.random() < 0.06:  # the numbers have a tile of their own
         tiles[1:9] += any_colour(dice) - open_face
     for shown in (FLAG, MINE, HIT):
-        tiles[shown] += (any_colour(dice) - face) * dice.choice((0, 0, 0.7 * (shown == HIT), 0.7))
+        tiles[shown] += (any_colour(dice) - face) * dice.choice((0, 0, 0, 0.7 * (shown == HIT), 0.7))
     return np.clip(tiles, 0, 255).astype(np.uint8)
 
 
@@ -141,9 +161,10 @@ def _marks(
         marks = {number: [glyphs.draw(dice, str(number) if digits else "picture")] for number in range(9)}
     if not digits or not (has_lone_zeros(cells) or dice.random() < 0.08):
         del marks[0]
-    is_late = (
-        cells == COVERED
-    ).mean() < 0.3  # A symbol on the last covered cells would pass for their mines.
+    if digits and dice.random() < 0.02:
+        marks[0] = [glyphs.draw(dice, dice.choice(("face", "picture")))]
+    # A symbol on the last covered cells would pass for their mines.
+    is_late = (cells == COVERED).mean() < 0.3
     if dice.random() < (0.03 if is_late else 0.08):
         kind = dice.choice(("picture", "picture", "question", "mine", "0", "crossed"))
         marks[COVERED] = [glyphs.draw(dice, "picture" if is_late or (kind == "0" and 0 in marks) else kind)]
@@ -156,7 +177,7 @@ def _marks(
         if kind := kind or next(iter(kinds)) * (not is_clear):
             marks[shown] = [glyphs.draw(dice, kind) if kind in ICONS else written(font, kind)]
     if MINE in marks:
-        marks[HIT] = dice.choice((marks[MINE], marks[MINE], [glyphs.draw(dice, "mine")]))
+        marks[HIT] = marks[MINE] if dice.random() < 0.8 else [glyphs.draw(dice, "mine")]
     doubt = [glyphs.draw(dice, "question")]
     if FLAG in marks and marks[FLAG][0].ndim == 2 and dice.random() < 0.3:  # the flag, in another ink
         doubt = marks[FLAG]

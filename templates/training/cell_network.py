@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from templates.cell_model import CLASSES, MODEL, SIDE, prepared
-from templates.training import weights
+from templates.training import loop
 from templates.training.cells import SHARES, draw_cell
 from templates.training.glyphs import GlyphPainter
 
@@ -19,8 +19,8 @@ STEPS, BATCH = 25_000, 128
 FRESH, KEPT = 14, 100_000
 """Each step draws so many cells, and learns from a batch out of the latest so many."""
 DRAWN = np.dtype([("image", np.uint8, (SIDE, SIDE, 3)), ("class", np.int64)])
-LAYERS = ((32, 5, 2), (48, 3, 2), (48, 3, 1), (96, 3, 2), (96, 3, 1))
-"""Channels, kernel and stride of each convolution."""
+LAYERS = ((3, 32, 5, 2, 2), (32, 48, 3, 2, 1), (48, 48, 3, 1, 1), (48, 96, 3, 2, 1), (96, 96, 3, 1, 1))
+"""The channels in and out, the kernel, the stride and the padding of each convolution."""
 
 
 def _draw(dice: Random, glyphs: GlyphPainter, count: int) -> NDArray[np.void]:
@@ -37,16 +37,13 @@ def _batch(dice: Random, cells: NDArray[np.void]) -> tuple[Tensor, Tensor]:
 
 
 def build() -> nn.Sequential:
-    layers: list[nn.Module] = []
-    before = 3
-    for channels, kernel, stride in LAYERS:
-        convolution = nn.Conv2d(before, channels, kernel, stride, kernel // 2, bias=False)
-        layers += [convolution, nn.BatchNorm2d(channels), nn.ReLU()]
-        before = channels
-    return nn.Sequential(*layers, nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(before, len(CLASSES)))
+    layers = (loop.convolution(*layer) for layer in LAYERS)
+    return nn.Sequential(
+        *layers, nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(LAYERS[-1][1], len(CLASSES))
+    )
 
 
-def train(glyphs: GlyphPainter, run: weights.Run) -> None:
+def train(glyphs: GlyphPainter, run: loop.Run) -> None:
     dice = Random(run.seed)
     cells = deque(_draw(dice, glyphs, 4000), KEPT)
 
@@ -57,4 +54,4 @@ def train(glyphs: GlyphPainter, run: weights.Run) -> None:
     def losses(given: Tensor, _: Tensor, classes: Tensor) -> Tensor:
         return nn.functional.cross_entropy(given, classes)[None]
 
-    weights.train(build(), batch, losses, MODEL, run)
+    loop.train(build(), batch, losses, MODEL, run)

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from templates.training.glyphs import written
-from templates.training.pen import PROSE, Pen, Rect, between, ink_on, shade_of
+from templates.training.pen import Pen, Rect, between, ink_on, shade_of
 from templates.training.tiles import any_colour, draw_tile, noise
 
 
@@ -14,7 +14,8 @@ def wallpaper(pen: Pen, rect: Rect, em: float) -> None:
     """A gradient, a cartoon or something like a photograph. `em` is the height of text, here and below."""
     dice, part = pen.dice, pen.cleared(rect)
     if part.size:
-        field = any_colour(dice) + noise(dice, dice.randint(2, 6), 3) * dice.uniform(3, 40)
+        field = any_colour(dice) + noise(dice, dice.randint(2, 6), 3) * between(dice, 1, 40)
+        field += np.linspace(0, dice.choice((0, dice.uniform(-80, 80))), len(field))[:, None, None]
         field += noise(dice, dice.choice((6, 16, 64))) * dice.choice((0, 0, 6, 25))
         part[:] = cv2.resize(np.clip(field, 0, 255).astype(np.uint8), part.shape[1::-1])
         for _ in range(dice.choice((0, 0, 0, 6))):
@@ -36,18 +37,16 @@ def pattern(pen: Pen, rect: Rect, em: float) -> None:
 
 def paragraph(pen: Pen, rect: Rect, em: float) -> None:
     dice, rect = pen.dice, rect.within(pen.bounds.grown(em))
-    ink, font = (
-        ink_on(dice, pen.colour_at(rect)),
-        dice.choice((pen.glyphs.text_font, pen.glyphs.terminal_font)),
-    )
-    line = written(font(dice), dice.choice(PROSE))
+    ink, line = ink_on(dice, pen.colour_at(rect)), pen.glyphs.sentence(dice, 9)
     size = max(round(line.shape[1] * em / len(line)), 1), max(round(em), 1)
-    cover = np.tile(np.asarray(cv2.resize(line, size, interpolation=cv2.INTER_AREA), np.uint8), 3)
+    cover = np.tile(np.asarray(cv2.resize(line, size, interpolation=cv2.INTER_AREA), np.uint8), 6)
     colour, ragged = np.full((*cover.shape, 3), ink, np.uint8), dice.choice((0.1, 0.9))
     for top in np.arange(rect.top, rect.bottom - em, max(em * dice.uniform(1.1, 2.2), 3)).tolist():
         start = dice.randrange(size[0])
         words = np.s_[:, start : start + max(round(rect.width * dice.uniform(ragged, 1)), 1)]
         pen.paste(rect.left, top, colour[words], cover[words])
+        x, y, width, height = cv2.boundingRect((cover[words] > 60).view(np.uint8))
+        pen.mark_text(Rect.at(round(rect.left) + x, round(top) + y, width, height))
 
 
 def table(pen: Pen, rect: Rect, em: float) -> None:
@@ -72,7 +71,7 @@ def table(pen: Pen, rect: Rect, em: float) -> None:
             pen.fill(cell, any_colour(dice) if kind == "gallery" else ground)
             if kind != "gallery" and dice.random() < filled:
                 words = dice.choice("QWERTASDFG") if kind == "keys" else str(dice.randint(10, 31))
-                pen.stamp(written(font, words), cell.grown(-height / 5), np.abs(ground - 150))
+                pen.write(written(font, words), cell.grown(-height / 5), np.abs(ground - 150))
 
 
 def ruled(pen: Pen, rect: Rect, em: float) -> None:

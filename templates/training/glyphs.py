@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+import tomllib
 from functools import cache
+from importlib.resources import files
 from pathlib import Path
 from random import Random
 
@@ -25,7 +27,7 @@ TERMINAL_FONTS = (
     "DejaVuSansMono.ttf", "DejaVuSansMono-Bold.ttf", "LiberationMono-Regular.ttf", "LiberationMono-Bold.ttf",
     "JetBrainsMono-Regular.ttf", "JetBrainsMono-Light.ttf", "NotoSansMono-Regular.ttf",
 )  # fmt: skip
-EMOJI, SYMBOLS = "NotoColorEmoji.ttf", "Symbola_hint.ttf"
+EMOJI, SYMBOLS, EAST_ASIAN = "NotoColorEmoji.ttf", "Symbola_hint.ttf", "wqy-microhei.ttc"
 AWESOME, MATERIAL = "fontawesome-webfont.ttf", "MaterialIcons-Regular.ttf"
 ICONS = {
     "flag": {
@@ -70,6 +72,11 @@ LETTERS = {
 }
 SHAPES = {"flag": "F", "mine": "*", "question": "?", "crossed": "X"}
 
+_WORDS = tomllib.loads((files("templates") / "words.toml").read_text("utf-8"))
+LATIN = [phrase for phrases in _WORDS.values() for phrase in phrases if phrase.isascii()]
+NOT_LATIN = [phrase for phrases in _WORDS.values() for phrase in phrases if not phrase.isascii()]
+ENDS = ("", "", "", "!", "!", "!!!", ".", "?", ":", ", or", " (9x9)", " :)")
+
 # Pixel fonts, a row at a time in hexadecimal.
 BITMAPS = {
     "0": ("7 5 5 5 7", "e 11 11 11 11 11 e", "e 11 13 15 19 11 e", "1e 33 33 33 33 33 1e"),
@@ -87,14 +94,15 @@ BITMAPS = {
 
 class GlyphPainter:
     def __init__(self, fonts: Path) -> None:
-        self._files = {path.name: path for path in sorted(fonts.rglob("*.?tf"))}
-        wanted = (*TEXT_FAMILIES, *TERMINAL_FONTS, EMOJI, SYMBOLS, AWESOME, MATERIAL)
+        self._files = {path.name: path for path in sorted(fonts.rglob("*.?t[fc]"))}
+        wanted = (*TEXT_FAMILIES, *TERMINAL_FONTS, EMOJI, SYMBOLS, EAST_ASIAN, AWESOME, MATERIAL)
         self._families = [
             [path for name, path in self._files.items() if name.startswith(start) and "Math" not in name]
             for start in wanted
         ]
-        if missing := [start for start, files in zip(wanted, self._families, strict=True) if not files]:
+        if missing := [start for start, fonts in zip(wanted, self._families, strict=True) if not fonts]:
             raise FileNotFoundError(f"{fonts} lacks these fonts: {', '.join(missing)}")
+        self.symbols = self._files[SYMBOLS]
 
     def text_font(self, dice: Random) -> Path:
         # The first four are what browsers and desktops use most.
@@ -108,6 +116,23 @@ class GlyphPainter:
 
     def display_font(self, dice: Random) -> Path:
         return dice.choice(self._families[TEXT_FAMILIES.index("DSEG7Classic-")])
+
+    def sentence(self, dice: Random, most: int) -> Sprite:
+        """Up to so many of the phrases that games use, perhaps spaced out, fat, or in coarse pixels."""
+        words = " ".join(dice.choices(LATIN, k=dice.randint(1, most)))
+        words = dice.choice((str.capitalize, str.capitalize, str.title, str.upper, str.lower))(words)
+        font = dice.choice((self.text_font,) * 5 + (self.terminal_font,))(dice)
+        if "DSEG" in font.name or dice.random() < 0.06:
+            font, words = self._files[EAST_ASIAN], "".join(dice.choices(NOT_LATIN, k=most))
+        words = " ".join(words) if most < 3 and dice.random() < 0.06 else words
+        sprite = written.__wrapped__(font, words + dice.choice(ENDS))
+        if dice.random() < 0.15:
+            nib = np.ones((dice.randint(2, 7),) * 2, np.uint8)
+            sprite = _cropped(np.asarray(cv2.dilate(np.pad(sprite, 4), nib), np.uint8))
+        if dice.random() < 0.12 and min(sprite.shape) > 20:
+            coarse = cv2.resize(sprite, None, fx=0.15, fy=0.15, interpolation=cv2.INTER_AREA) > 0.4 * 255
+            sprite = _cropped(np.uint8(255) * coarse.repeat(6, 0).repeat(6, 1)) if coarse.any() else sprite
+        return sprite
 
     def hand(self) -> Sprite:
         return written(self._files[AWESOME], "\uf25a")

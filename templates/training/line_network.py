@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from templates.line_model import CHARACTERS, MODEL, STRIDE, prepared
-from templates.training import weights
+from templates.training import loop
 from templates.training.glyphs import GlyphPainter
 from templates.training.lines import WIDTH, Line, draw_line
 
@@ -19,24 +19,20 @@ STEPS, BATCH = 20_000, 32
 FRESH, KEPT = 6, 60_000
 """Each step draws so many lines, and learns from a batch out of the latest so many."""
 LAYERS = (
-    (24, (4, 4), (2, STRIDE), (1, 1)),
-    (40, (4, 3), (2, 1), (1, 1)),
-    (40, (3, 3), (1, 1), (1, 1)),
-    (96, (6, 3), (1, 1), (0, 1)),
-    (96, (1, 5), (1, 1), (0, 2)),
-    (96, (1, 5), (1, 1), (0, 2)),
+    (3, 24, (4, 4), (2, STRIDE), (1, 1)),
+    (24, 40, (4, 3), (2, 1), (1, 1)),
+    (40, 40, (3, 3), (1, 1), (1, 1)),
+    (40, 96, (6, 3), (1, 1), (0, 1)),
+    (96, 96, (1, 5), (1, 1), (0, 2)),
+    (96, 96, (1, 5), (1, 1), (0, 2)),
 )
-"""Channels, kernel, stride and padding of each convolution. The fourth leaves one row."""
+"""The channels in and out, the kernel, the stride and the padding of each. The fourth leaves one row."""
 NO_CHARACTER = -1
 
 
 def build() -> nn.Sequential:
-    layers: list[nn.Module] = []
-    before = 3
-    for channels, *shape in LAYERS:
-        layers += [nn.Conv2d(before, channels, *shape, bias=False), nn.BatchNorm2d(channels), nn.ReLU()]
-        before = channels
-    return nn.Sequential(*layers, nn.Conv2d(before, 1 + len(CHARACTERS), 1))
+    layers = (loop.convolution(*layer) for layer in LAYERS)
+    return nn.Sequential(*layers, nn.Conv2d(LAYERS[-1][1], 1 + len(CHARACTERS), 1))
 
 
 def _batch(dice: Random, lines: list[Line]) -> tuple[Tensor, Tensor, Tensor]:
@@ -57,7 +53,7 @@ def _batch(dice: Random, lines: list[Line]) -> tuple[Tensor, Tensor, Tensor]:
     return pictures, torch.from_numpy(middles), torch.from_numpy(classes)
 
 
-def train(glyphs: GlyphPainter, run: weights.Run) -> None:
+def train(glyphs: GlyphPainter, run: loop.Run) -> None:
     dice, network = Random(run.seed), build()
     lines = deque((draw_line(dice, glyphs) for _ in range(2000)), KEPT)
 
@@ -72,4 +68,4 @@ def train(glyphs: GlyphPainter, run: weights.Run) -> None:
         which = functional.cross_entropy(given[:, 1:, 0], classes, weight, ignore_index=NO_CHARACTER)
         return torch.stack([3 * where, which])
 
-    weights.train(network, batch, losses, MODEL, run)
+    loop.train(network, batch, losses, MODEL, run)

@@ -93,11 +93,12 @@ def ink_on(dice: Random, ground: Canvas) -> Canvas:
 
 
 class Pen:
-    """Whatever falls outside `image` is left out. `parts` marks its icons, counters and buttons."""
+    """Whatever falls outside `image` is left out. `parts` marks its icons, counters, buttons and text."""
 
     def __init__(self, image: Image, dice: Random, glyphs: GlyphPainter) -> None:
         self.image, self.dice, self.glyphs = image, dice, glyphs
-        self.bounds, self.parts = Rect(0, 0, image.shape[1], image.shape[0]), np.zeros_like(image)
+        self.bounds = Rect(0, 0, image.shape[1], image.shape[0])
+        self.parts = np.zeros((*image.shape[:2], model.TEXT.start + 1), np.uint8)
 
     def shows(self, rect: Rect) -> bool:
         seen = rect.within(self.bounds)
@@ -112,10 +113,13 @@ class Pen:
         return self.part(rect)
 
     def mark(self, part: int, rect: Rect) -> None:
-        rect = rect.grown(
-            max(0.8 * rect.height - rect.width, 0) / 2, 0
-        )  # A lone 1 would vanish from the map.
+        """Nothing is marked narrower than this, or a lone 1 would vanish from the map."""
+        rect = rect.grown(max(0.8 * rect.height - rect.width, 0) / 2, 0)
         self.parts[..., part][rect.grown(-model.INSET * rect.height).slices] = 255
+
+    def mark_text(self, rect: Rect) -> None:
+        line = rect.grown(model.TEXT_REACH * rect.height, -model.TEXT_INSET * rect.height)
+        self.parts[..., model.TEXT.start][line.slices] = 255
 
     def colour_at(self, rect: Rect) -> Canvas:
         part = self.part(rect)
@@ -154,12 +158,22 @@ class Pen:
             self.paste(x, y, np.full((*small.shape, 3), ink, np.uint8), small)
         return Rect.at(round(x), round(y), *size)
 
+    def write(self, sprite: Sprite, rect: Rect, ink: Canvas | None = None) -> Rect:
+        """Stamps text, perhaps with an outline or a shadow. Returns its place."""
+        ink = ink_on(self.dice, self.colour_at(rect)) if ink is None else ink
+        if rect.height > 12 and self.dice.random() < 0.1:
+            edge, step = ink_on(self.dice, ink), max(rect.height / 20, 1)
+            for x, y in self.dice.choice(([(1, 1)], [(1, 1), (1, -1), (-1, 1), (-1, -1)])):
+                self.stamp(
+                    sprite, Rect.at(rect.left + x * step, rect.top + y * step, rect.width, rect.height), edge
+                )
+        self.mark_text(place := self.stamp(sprite, rect, ink))
+        return place
+
     def words(self, rect: Rect) -> Rect:
-        """A line of text as high as `rect`. Returns its place."""
-        line = written(self.glyphs.text_font(self.dice), self.dice.choice(PROSE))
-        length = min(round(len(line) * rect.width / rect.height) + 1, line.shape[1])
-        start = self.dice.randint(0, line.shape[1] - length)
-        return self.stamp(line[:, start : start + length], rect)
+        """A line of text that fills `rect`, or its middle. Returns its place."""
+        line = self.glyphs.sentence(self.dice, int(rect.width / rect.height / 4) + 1)
+        return self.write(line[:, : round(len(line) * rect.width / rect.height) + 1], rect)
 
     def worn(self) -> Image:
         """The image, perhaps tinted by a night light, dithered, compressed or blurred."""
@@ -172,10 +186,8 @@ class Pen:
             weave = np.random.default_rng(dice.getrandbits(32)).integers(
                 step, size=(side, side, 1), dtype="h"
             )
-            weave = np.tile(weave, (len(image) // side + 1, image.shape[1] // side + 1, 1))
-            image = np.minimum((image + weave[: len(image), : image.shape[1]]) // step * step, 255).astype(
-                "B"
-            )
+            weave = np.pad(weave, [(0, length) for length in (*image.shape[:2], 0)], "wrap")[side:, side:]
+            image = np.minimum((image + weave) // step * step, 255).astype(np.uint8)
         if dice.random() < 0.2:
             saved = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, dice.randint(45, 92)])[1]
             image = np.asarray(cv2.imdecode(saved, cv2.IMREAD_COLOR), np.uint8)
@@ -234,7 +246,8 @@ class Pen:
         if is_square:
             self.icon(inner)
         else:
-            self.stamp(written(self.glyphs.text_font(dice), dice.choice(CAPTIONS)), inner)
+            caption = written(self.glyphs.text_font(dice), dice.choice(CAPTIONS))
+            self.write(caption, inner) if dice.random() < 0.6 else self.words(inner)
         if way < 0.55:
             self.mark(model.BUTTONS, rect)
 
@@ -244,7 +257,8 @@ class Pen:
         self.fill(
             self.stamp(sprite, rect).grown(rect.height * between(self.dice, 0.03, 0.2)), np.zeros(3, "f")
         )
-        return self.stamp(sprite, rect)
+        self.mark_text(place := self.stamp(sprite, rect))
+        return place
 
     def counter(self, rect: Rect) -> None:
         """A number, lit or written, perhaps with its icon or its label before or after it."""
@@ -252,19 +266,7 @@ class Pen:
         is_lit = ground.max() < 40 and dice.random() < 0.6
         plain = self.glyphs.terminal_font if dice.random() < 0.15 else self.glyphs.text_font
         font = self.glyphs.display_font(dice) if is_lit else plain(dice)
-        value = dice.choice(
-            (
-                0,
-                1,
-                10,
-                40,
-                99,
-                dice.randrange(10),
-                dice.randrange(10),
-                dice.randrange(100),
-                dice.randrange(60),
-            )
-        )
+        value = dice.choice((0, 1, 10, 40, 99, *map(dice.randrange, (10, 10, 60, 100))))
         digits = dice.choice(NUMBERS[3:6] if "DSEG" in font.name else NUMBERS).format(value)
         number, height = written(font, digits), rect.height * dice.choice((1, dice.uniform(0.6, 1)))
         label = written(self.glyphs.text_font(dice) if is_lit else font, dice.choice(LABELS))
@@ -272,7 +274,7 @@ class Pen:
         gap, side = height * between(dice, 0.15, 0.9), dice.choice((0, 0, 0, 2))
         place = Rect.at(rect.right - width if side == 0 else rect.left, rect.top, width, rect.height)
         if width + gap + worded < 1.3 * rect.width and dice.random() < 0.8:
-            self.stamp(label, place.beside(side, worded, gap), ink)
+            self.write(label, place.beside(side, worded, gap), ink)
         elif width + gap + rect.height < 1.1 * rect.width and dice.random() < 0.7:
             self.icon(place.beside(side, rect.height, gap))
         else:
@@ -281,15 +283,14 @@ class Pen:
             self.stamp(
                 written(font, "8" * len(digits)), place, ground + (ink - ground) * dice.uniform(0.1, 0.45)
             )
-        self.mark(model.COUNTERS, self.stamp(number, place, ink))
+        self.mark(model.COUNTERS, self.write(number, place, ink))
 
     def widgets(self, rect: Rect, height: float) -> None:
         """A row of them across a wide `rect`, or a column down a tall one."""
         dice, gap = self.dice, height * between(self.dice, 0.05, 3)
         if rect.height > max(rect.width, 2 * height):
-            for top in np.arange(rect.top, rect.bottom - height, height + gap)[
-                : dice.randint(1, 12)
-            ].tolist():
+            tops = np.arange(rect.top, rect.bottom - height, height + gap).tolist()
+            for top in tops[: dice.randint(1, 12)]:
                 self.widget(Rect.at(rect.left, top, rect.width, height))
             return
         widths = [

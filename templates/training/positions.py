@@ -21,7 +21,7 @@ def random_position(dice: Random, rows: int, columns: int) -> NDArray[np.intp]:
     def some(*shares: float) -> Mask:
         return random.random((rows, columns)) < dice.choice(shares)
 
-    mines = some(dice.uniform(0.07, dice.choice((0.21, 0.21, 0.21, 0.4))))
+    mines = some(dice.uniform(0.07, dice.choice((0.21, 0.21, 0.21, 0.45))))
     numbers = around(mines)
     field = cv2.resize(noise(dice, dice.randint(2, 4))[..., 0], (columns, rows))
     share = dice.choice((0, 0, 0.01, 0.01, 0.04, 0.1, 0.15, 0.3, 0.5, 0.7, 0.9, 1.1, 1.1, 1.1, 1.1))
@@ -29,16 +29,15 @@ def random_position(dice: Random, rows: int, columns: int) -> NDArray[np.intp]:
     clicked = (reached & some(0.3, 1, 1 + share)) | (some(0, 0, 0.03) & (share > 0))
     zeros, diagonals = (numbers == 0) & ~mines, dice.random() < 0.9
     openings = cv2.connectedComponents(zeros.view(np.uint8), connectivity=8 if diagonals else 4)[1]
-    blanks = (
-        np.isin(openings, openings[clicked]) & zeros & (dice.random() < 0.93)
-    )  # A few games open no areas.
+    opens_areas = dice.random() < 0.93
+    blanks = np.isin(openings, openings[clicked]) & zeros & opens_areas
     opened = (clicked | blanks | (around(blanks, diagonals) > 0)) & ~mines
     cells = np.where(opened, numbers, COVERED).astype(np.intp)
     noticed = around(opened) > dice.choice((0, 1, 2))
     cells[mines & (noticed | reached) & some(0, 0, 0.3, 0.7, 1, 1)] = FLAG
     cells[~opened & noticed & some(0, 0, 0, 0, 0, 0.08)] = QUESTION
     cells[~opened & some(0, 0, 0, 0, 0.02)] = FLAG
-    if opened.any() and mines.any() and dice.random() < (0.55 if share > 1 else 0.2):
+    if opened.any() and mines.any() and dice.random() < (0.5 if share > 1 else 0.28):
         _end(dice, cells, mines, numbers, shown=some(1, 1, 1, 1, 1, 1, 0.7))
     return cells
 

@@ -7,7 +7,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from templates import screen_model as model
-from templates.training import unet, weights
+from templates.training import loop, unet
 from templates.training.glyphs import GlyphPainter
 from templates.training.screens import draw_screens
 
@@ -40,6 +40,6 @@ def _losses(given: Tensor, wanted: Tensor, seen: Tensor) -> Tensor:
     return torch.stack([part.mean() for part in parts])
 
 
-def train(glyphs: GlyphPainter, run: weights.Run) -> None:
+def train(glyphs: GlyphPainter, run: loop.Run) -> None:
     network = unet.Network((32, 48, 64, 64), model.MAPS)
     unet.train(network, lambda dice: draw_screens(dice, glyphs), _losses, model.MODEL, run)

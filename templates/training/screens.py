@@ -71,7 +71,7 @@ def draw_screen(dice: Random, glyphs: GlyphPainter, square: int) -> Screen:
         else:
             region, ground = draw_panel(pen, board, size, em)
             if kind == model.BOARD:
-                draw_board(pen, board, cells, ground, digits=dice.random() < 0.97)
+                draw_board(pen, board, cells, ground, range(1, 9) if dice.random() < 0.03 else ())
             else:
                 draw_tiling(pen, board, height, 6 if kind == model.HEXAGONS else 3)
         if kind == model.BOARD and dice.random() < (0.2 if typed else 0.04):

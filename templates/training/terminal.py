@@ -88,8 +88,8 @@ def _lines(dice: Random, cells: NDArray[np.intp], form: str, lines: int) -> tupl
     is_barred, is_framed, has_rulers = "|" in form, dice.random() < 0.55, dice.random() < 0.55
     symbols = [dice.choice("0" if has_lone_zeros(cells) else "      000...--__/·■"), *"12345678"]
     covers = "  ...--###■■■▪□oO_~·+▒▒█" + "??**X" * bool((cells == COVERED).mean() > 0.25)
-    flags = "FFFFPf!⚑⚑?>♣#" + "*XM" * bool((cells == COVERED).any())
-    for letters in (covers, flags, "??+~", "**X@M#B☼", "XXx!/"):
+    flags = "FFFFFFFFPPf!!⚑⚑?>♣#" + "*XXM" * bool((cells == COVERED).any())
+    for letters in (covers, flags, "??+~", "****XX@M#B☼", "XXx!/"):
         symbols.append(dice.choice([each for each in letters if each not in symbols] or "%"))
     symbols.append(symbols[-2])
     # Nothing would show how far such a board reaches.

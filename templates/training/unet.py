@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from templates import screen_model as model
-from templates.training import weights
+from templates.training import loop
 from templates.training.screens import Screen
 
 BATCH, KEPT = 3, 1500
@@ -27,8 +27,7 @@ Sheet = list[Screen]
 def _layer(before: int, after: int, stride: int = 1, dilation: int = 1) -> nn.Sequential:
     # An even kernel keeps a coarser map centred on the finer one.
     kernel, padding = (3, dilation) if stride == 1 else (stride + 2, 1)
-    convolution = nn.Conv2d(before, after, kernel, stride, padding, dilation, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(after), nn.ReLU(inplace=True))
+    return loop.convolution(before, after, kernel, stride, padding, dilation)
 
 
 class Network(nn.Module):
@@ -76,7 +75,7 @@ def train(
     draw: Callable[[Random], Sheet],
     losses_of: Callable[[Tensor, Tensor, Tensor], Tensor],
     path: Path,
-    run: weights.Run,
+    run: loop.Run,
 ) -> None:
     """`losses_of` takes the maps that were given, those that are wanted, and one that is 0 on the padding."""
     dice = Random(run.seed)
@@ -89,4 +88,4 @@ def train(
     def losses(given: Tensor, planes: Tensor, wanted: Tensor) -> Tensor:
         return losses_of(given, wanted, planes[:, 3:, 2 :: model.STRIDE, 2 :: model.STRIDE])
 
-    weights.train(network, batch, losses, path, run)
+    loop.train(network, batch, losses, path, run)

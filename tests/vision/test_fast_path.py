@@ -14,7 +14,7 @@ from vision.reader import find_cells
 def test_a_known_game_needs_no_model_for_its_cells_and_no_ocr_for_its_total(name, monkeypatch):
     sample = own(name)
     screen = on_desktop(sample.picture, 1920, 1080)
-    monkeypatch.setattr(ocr, "_engine", lambda: pytest.fail("OCR ran."))
+    monkeypatch.setattr(ocr, "read_texts", lambda *_: pytest.fail("OCR ran."))
     assert read_board(screen).board.mines == sample.label.board.mines
     monkeypatch.setattr(networks, "run", lambda *_: pytest.fail("A model ran."))
     reading = find_cells(screen, load_skins())

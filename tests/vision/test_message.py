@@ -9,6 +9,7 @@ from tests.vision.invented import FONTS
 from vision import Grid
 from vision.grid import Box
 from vision.panel import Counter, Message, Panel, menu_controls, total_by_flag
+from vision.panel.numbers import find_numbers
 from vision.panel.ocr import Text
 from vision.panel.parts import Icon, Parts
 from vision.panel.words import ending_in
@@ -22,7 +23,7 @@ def text(words, x=350, y=300):
     return Text(words, Box(x, y, 10 * len(words), 20), middles)
 
 
-def message(*texts, icons=(), old=()):
+def message(*texts, icons=(), old=(), buttons=()):
     """`old` texts stood there when the game began."""
     before, dice = BLANK.copy(), np.random.default_rng(0)
     for each in old:
@@ -32,6 +33,7 @@ def message(*texts, icons=(), old=()):
         now[each.box.slices] = dice.integers(0, 255, (each.box.height, each.box.width, 1))
     panel = Panel(now, GRID, True, Box(0, 0, 900, 700))
     vars(panel).update(icons=list(icons), face=None, region=GRID.box.grown(110))
+    vars(panel).update(parts=Parts([], [], list(buttons), []))
     shown = Message(panel, before)
     vars(shown).update(all_texts=[each for each in (*texts, *old) if shown.area.holds(*each.box.middle)])
     return shown
@@ -157,6 +159,18 @@ def test_a_menu_is_passed_only_where_it_says_minesweeper(lines, pressed):
     assert hits(menu_controls(texts), *[each for each in texts if each.words == pressed])
 
 
+def test_ok_is_not_pressed_beside_a_button_whose_caption_was_not_read():
+    ok = text("OK")
+    own = ok.box.grown(8)
+    assert hits(message(ok, buttons=[own]).closers, ok)
+    assert not message(ok, buttons=[own, own.shifted(-60, 0)]).closers
+
+
+def test_an_icon_between_two_numbers_labels_the_second():
+    numbers = find_numbers(BLANK, [text("40", 100), text("21", 170)], [Icon("flag", Box(142, 300, 20, 20))])
+    assert [number.label for number in numbers] == ["", "flags"]
+
+
 def test_no_button_of_the_title_bar_is_pressed():
     arrows = [Icon("arrow", Box(620, y, 16, 16)) for y in (55, 160)]
     assert message(icons=arrows).restarts == [arrows[1].box]
@@ -165,7 +179,7 @@ def test_no_button_of_the_title_bar_is_pressed():
 def test_a_far_title_bar_has_no_icons():
     icons = [Icon("flag", Box(1550, 2, 16, 16)), Icon("flag", Box(1550, 200, 16, 16))]
     panel = Panel(np.zeros((900, 1600, 3), np.uint8), GRID, window=Box(0, 0, 1600, 900))
-    vars(panel).update(parts=Parts(icons, [], []))
+    vars(panel).update(parts=Parts(icons, [], [], []))
     assert panel.icons == icons[1:]
 
 

@@ -11,10 +11,8 @@ class Watcher:
             print(os.environ.get("ORT_DISABLE_TELEMETRY"))
 
 sys.meta_path.insert(0, Watcher())
-import numpy as np
-from vision.grid import Box
-from vision.panel.ocr import read_box
-read_box(np.zeros((20, 20, 3), np.uint8), Box(0, 0, 20, 20))
+from vision.panel import load_ocr
+load_ocr()
 """
 
 

@@ -8,7 +8,7 @@ from tests.vision.corpus import own
 from tests.vision.test_unusual_looks import IN_PLAY, drawn
 from vision import read_board
 from vision.grid import Box
-from vision.panel import face_area, find_face
+from vision.panel import face_area, find_face, texts_in
 from vision.panel.parts import find_parts
 
 
@@ -40,3 +40,21 @@ def test_a_lone_digit_beside_a_flag_gives_the_total():
     cv2.putText(picture, "9", (98, 49), cv2.FONT_HERSHEY_SIMPLEX, 0.9, (0, 0, 0), 2, cv2.LINE_AA)
     board = read_board(picture).board
     assert (board.mines, board.source) == (9, "read")
+
+
+@pytest.mark.parametrize(("ground", "ink"), [(245, 20), (30, 230), (90, 150)])
+def test_lines_of_every_size_are_read_one_by_one(ground, ink):
+    page = np.full((260, 640, 3), ground, np.uint8)
+    lines = [
+        ("Well done", 2.2, 80),
+        ("The board was cleared", 0.5, 130),
+        ("without a single guess", 0.5, 148),
+    ]
+    for words, size, y in lines:
+        cv2.putText(page, words, (30, y), cv2.FONT_HERSHEY_SIMPLEX, size, (ink,) * 3, round(size) + 1)
+    assert [text.words for text in texts_in(page)] == [words for words, _, _ in lines]
+
+
+def test_the_digits_of_a_board_are_no_lines_of_text():
+    picture = drawn(IN_PLAY, heading="Good luck")
+    assert [text.words for text in texts_in(picture)] == ["Good luck"]

@@ -438,7 +438,7 @@ def test_a_frame_of_another_size_is_all_hidden():
 
 
 def test_importing_vision_loads_neither_numba_nor_ocr():
-    code = "import sys, vision; print([name for name in ('numba', 'rapidocr') if name in sys.modules])"
+    code = "import sys, vision; print([name for name in ('numba', 'onnxruntime') if name in sys.modules])"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=needs.ROOT, text=True).strip() == "[]"
 
 

@@ -101,3 +101,11 @@ def test_numbers_blanks_and_covers_may_each_have_a_tile():
     rows = [row.replace("*", ".") for row in SOLVED]
     tiles = dict.fromkeys("123", (60, 140, 250)) | {"0": (150, 200, 220), ".": (255, 255, 255)}
     assert list(cells_of(drawn(rows, tiles=tiles)).board.rows) == rows
+
+
+@pytest.mark.parametrize("entries", ["12345678" + "." * 12, "12345678", "123" + "." * 30, "KQRBNP" + "." * 6])
+@pytest.mark.parametrize("seed", range(5))
+def test_a_puzzle_or_a_table_is_no_game(entries, seed):
+    rows = ["".join(row) for row in np.random.default_rng(seed).choice([*entries], (10, 10))]
+    letters = {letter: letter for letter in "KQRBNP"}
+    assert not cells_of(drawn(rows, tiles=dict.fromkeys(entries, OPEN), words=letters)).confirmed

@@ -13,6 +13,7 @@ from vision.cells.groups import CellGroups
 from vision.cells.masks import (
     COVERED,
     CROSSED_FLAG,
+    FLAG,
     MINE,
     UNKNOWN_NUMBER,
     UNREADABLE,
@@ -27,9 +28,12 @@ from vision.decode.ending import ending_by_mines, state_of
 from vision.decode.numbers import name_numbers
 from vision.evidence.scores import Scores
 from vision.rules import deduce, false_openings, in_conflict
-from vision.thresholds import BLEMISH, CLEAR_LEAD, FEW_HIDDEN, FEWEST_NUMBERS, MOST_BROKEN
+from vision.thresholds import BLEMISH, CLEAR_LEAD, FEW_HIDDEN, LIKELY_GAME, MOST_BROKEN
 
-LEARN_HINT = "If it is a Minesweeper, `learn` can teach the bot its look."
+NO_GAME = (
+    "The grid matches no skin, and its cells do not read as a game. "
+    "If it is a Minesweeper, `learn` can teach the bot its look."
+)
 BREAKS_THE_RULES = "The numbers break the rules, so part of the board is hidden or changing."
 MAY_BE_ANYTHING = "The grid is empty, and nothing says that it is Minesweeper: it might be a spreadsheet."
 
@@ -41,14 +45,18 @@ class Decoded:
     hidden: Mask
     state: State
     doubt: str | None
-    """Why this may be no whole game, if it may not."""
+    """Why this is no whole board, if it is not."""
     start: Position | None
 
 
 def decode(groups: CellGroups, scores: Scores, hidden: Mask, has_skin: bool) -> Decoded:
     """`hidden` are the cells that are seen to lie under something. The rules may add to them."""
     meanings, leads = assign(scores, groups, hidden)
-    hidden = hidden | (meanings == UNREADABLE)[groups.index] | _unlike_a_tile(meanings[groups.index], groups)
+    hidden = hidden | (meanings == UNREADABLE)[groups.index] | _flat(meanings[groups.index], groups.seamless)
+    if has_skin:
+        hidden |= _blemished(meanings[groups.index], groups)
+    else:  # A colour that only one cell has may be the pointer's light.
+        leads[groups.plain & (groups.count() == 1) & (meanings == FLAG)] = 0
     hidden |= false_openings(np.where(hidden, UNREADABLE, meanings[groups.index]), groups.plain[groups.index])
     meanings[leads < CLEAR_LEAD] = UNREADABLE
     cells = np.where(hidden, UNREADABLE, meanings[groups.index]).astype(np.int8)
@@ -73,16 +81,22 @@ def decode(groups: CellGroups, scores: Scores, hidden: Mask, has_skin: bool) -> 
         state = State.FRESH
     if groups.open_sides and state is State.WON:  # the cells out of view may still be covered
         state = State.PLAYING
-    doubt = _not_whole(cells, broken) or (None if has_skin else _not_a_game(cells, hidden, groups, meanings))
-    return Decoded(cells, confidence, hidden, state, doubt, start)
+    return Decoded(cells, confidence, hidden, state, _not_whole(cells, broken), start)
 
 
-def _unlike_a_tile(cells: Cells, groups: CellGroups) -> Mask:
-    """Bare cells that the model may miss: flat ones where tiles have lines, and uneven ones among even."""
-    covered, seamless = cells == COVERED, groups.seamless
+def _flat(cells: Cells, seamless: Mask) -> Mask:
+    """A flat colour is no board, and no covered cell either where the others have lines. Neither is ever
+    clicked, whatever the model says.
+    """
+    covered = cells == COVERED
     lined = np.count_nonzero(covered & ~seamless & (around(covered) == 8)) > FEW_HIDDEN
-    found = seamless.all() | (around(seamless & covered & lined) > 0)
+    return np.asarray(seamless.all() | (around(seamless & covered & lined) > 0))
+
+
+def _blemished(cells: Cells, groups: CellGroups) -> Mask:
+    """Bare cells that are uneven among even ones, as under a tile that flies off."""
     uneven = np.ptp(groups.features.sketch.reshape(len(groups), -1, 3), axis=1).max(axis=1)[groups.index]
+    found = np.zeros(cells.shape, bool)
     for fellows in (groups.plain[groups.index] & (cells == meaning) for meaning in (0, COVERED)):
         if len(usual := np.sort(uneven[fellows])) > 5:
             found |= fellows & (uneven > BLEMISH + 2 * usual[len(usual) * 4 // 5])
@@ -107,32 +121,16 @@ def _not_whole(cells: Cells, broken: Mask) -> str | None:
     return None
 
 
-def _not_a_game(cells: Cells, hidden: Mask, groups: CellGroups, meanings: Cells) -> str | None:
-    """With no skin, only digits that obey the rules tell a game from a calendar or a chessboard."""
-    plain = groups.plain[groups.index]
-    glyphs = cells[~plain]
-    digits = np.count_nonzero((glyphs > 0) & (glyphs < UNKNOWN_NUMBER))
-    if not digits:
-        untouched = is_covered(cells)[~hidden].mean() > 0.9 and hidden.mean() < 0.25  # A card may lie on it.
-        return MAY_BE_ANYTHING if untouched else f"The grid matches no skin and shows no digits. {LEARN_HINT}"
-    # A grid that is out of step with a table has one of its lines in every cell of a column or a row.
-    ones = cells == 1
-    if any(np.count_nonzero(ones & ones.all(axis, keepdims=True)) > 0.8 * digits for axis in (0, 1)):
-        return "The grid's only digits are lines that run right across it."
-    if digits > 2 * FEWEST_NUMBERS and (glyphs == 1).any() and ((cells == 0) & plain).any():
-        glyphs = cells[~plain & ~hidden]  # an opening shows a game, even under a banner
-    unknown = np.count_nonzero((glyphs >= CROSSED_FLAG) | (glyphs == UNKNOWN_NUMBER))
-    # Many digits that obey the rules are no accident, whatever else there is.
-    allowed = 0.6 if digits > 5 * FEWEST_NUMBERS and (glyphs == 1).any() else 0.25
-    if unknown > max(allowed * len(glyphs), 1) or (
-        digits < FEWEST_NUMBERS and is_covered(cells).mean() < 0.6
-    ):
-        return f"The grid matches no skin, and too few of its cells are digits. {LEARN_HINT}"
-    # A sudoku or a table has nothing in its other cells. A terminal game has a character in each.
-    bare = (meanings == COVERED) & groups.features.plain
-    numbers, covered = groups.features[meanings < UNKNOWN_NUMBER], groups.features[bare]
-    both = len(numbers) and len(covered)
-    on_covered = both and np.median(tile_distances(numbers, covered).min(axis=1)) < 1.5
-    if on_covered and not (cells == 0).any():
-        return f"The grid's numbers stand on the same tiles as its empty cells. {LEARN_HINT}"
-    return None
+def not_a_game(decoded: Decoded, groups: CellGroups, odds: float) -> str | None:
+    """Why a grid with no skin may be something else. `odds` are the board model's, which needs some play."""
+    cells, hidden = decoded.cells, decoded.hidden
+    digits = (cells > 0) & (cells < UNKNOWN_NUMBER)
+    if not digits.any() and is_covered(cells)[~hidden].mean() > 0.9 and hidden.mean() < 0.25:
+        return MAY_BE_ANYTHING  # A card may lie on it.
+    # With no blank, and no tile of their own, a game's numbers cannot be told from a table's.
+    bare = (cells == COVERED) & groups.features.plain[groups.index]
+    if digits.any() and bare.any() and not (cells == 0).any():
+        numbers, covers = (groups.features[np.unique(groups.index[each])] for each in (digits, bare))
+        if np.median(tile_distances(numbers, covers).min(axis=1)) < 1.5:
+            return NO_GAME
+    return None if odds > LIKELY_GAME and (digits | (cells == MINE)).any() else NO_GAME

@@ -10,27 +10,15 @@ from functools import cache
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 
 from templates import board_model
 from vision.cells.distances import ink_distances, shaded_distances, sketch_distances, tile_distances
 from vision.cells.groups import CellGroups, Indices
-from vision.cells.masks import (
-    COVERED,
-    CROSSED_FLAG,
-    FLAG,
-    MINE,
-    UNKNOWN_NUMBER,
-    UNREADABLE,
-    Cells,
-    Mask,
-    around,
-    without_edge_numbers,
-)
+from vision.cells.masks import UNKNOWN_NUMBER, UNREADABLE, Cells, Mask, around, without_edge_numbers
 from vision.cells.outline import Floats
 from vision.evidence.scores import DIGITS, Scores, softmax
 from vision.rules import deduce
-from vision.thresholds import BARE_DOUBT, CLEAR_LEAD, FEW_HIDDEN, LEAST_SCORE, NEIGHBOURING_TILE
+from vision.thresholds import GLYPH_TRUST, LEAST_SCORE, NEIGHBOURING_TILE
 
 NEIGHBOURS = [3, 5, 1, 7]
 """Their places in a block of three by three, in the model's order."""
@@ -42,42 +30,21 @@ def _weights() -> dict[str, Floats]:
         return {name: weights.astype(np.float32) for name, weights in file.items()}
 
 
-def context_scores(groups: CellGroups, so_far: Scores) -> tuple[Scores, Mask]:
-    """The model's scores for each group, and the cells that lie under something.
+def context_scores(groups: CellGroups, so_far: Scores) -> tuple[Scores, Mask, float]:
+    """The model's scores for each group, the cells that lie under something, and its log-odds of a game.
 
     `so_far` is the sum of the other sources, which the model takes into account.
     """
     inputs = inputs_of(groups, so_far)
-    given = board_model.forward(_weights(), inputs)
+    given, votes = board_model.forward(_weights(), inputs)
     hidden = given[:, UNREADABLE]
     # A plain window can share its group with real blanks, so the cells in sight speak for a group.
     in_sight = inputs.members * (1.001 - np.tanh(hidden / 2))
-    scores = in_sight @ given / in_sight.sum(axis=1, keepdims=True)
+    scores = in_sight @ given / in_sight.sum(axis=1, keepdims=True) + GLYPH_TRUST * so_far
     # The model says only whether it is a digit. The high ones are too rare for it to learn.
     scores[:, DIGITS] = scores[:, [1]] + so_far[:, DIGITS] - so_far[:, DIGITS].max(axis=1, keepdims=True)
     scores -= scores[:, :UNREADABLE].max(axis=1, keepdims=True)
-    _temper(scores, so_far, groups.count())
-    # Only a flat colour can hide a cell and leave it looking like others that are in sight.
-    under = hidden.reshape(groups.index.shape) > 0
-    is_odd = 2 * groups.count(under) > groups.count()
-    # A rare glyph is no pointer, if the other sources are sure of it and nothing near it is hidden.
-    is_clear = (so_far[:, :UNREADABLE].max(axis=1) > CLEAR_LEAD) & ~groups.plain
-    under &= ~is_clear[groups.index] | (around(under) > 0)
-    return np.clip(scores, LEAST_SCORE, 0), under & (is_odd[groups.index] | groups.seamless)
-
-
-def _temper(scores: Scores, so_far: Scores, counts: NDArray[np.float64]) -> None:
-    """Leans to the glyph, or to doubt, where the model is surer than real games bear out."""
-    best, glyphs = scores[:, :UNREADABLE].argmax(axis=1), so_far.argmax(axis=1)
-    bare = so_far[:, COVERED] > so_far.max(axis=1) - BARE_DOUBT
-    scores[bare & (best > COVERED), COVERED] += 2 * BARE_DOUBT
-    scores[bare & (best == COVERED), DIGITS] += BARE_DOUBT
-    is_tile = bare | (counts > 0.3 * counts.sum())  # No flag or mine fills so much of a board.
-    scores[~is_tile & (counts > FEW_HIDDEN), COVERED] -= BARE_DOUBT
-    # On an open board, bombs and crosses must count as mines, or a loss could pass for a win.
-    if not (is_tile & (best == COVERED)).any():
-        scores[np.isin(glyphs, (MINE, CROSSED_FLAG)), FLAG] -= 2 * BARE_DOUBT
-    scores -= np.minimum(scores[:, :UNREADABLE].max(axis=1, keepdims=True), 0)
+    return np.clip(scores, LEAST_SCORE, 0), hidden.reshape(groups.index.shape) > 0, float(votes.mean())
 
 
 def inputs_of(groups: CellGroups, so_far: Scores) -> board_model.Inputs:

@@ -16,7 +16,7 @@ from vision.thresholds import LEAST_SCORE
 PLAIN, PICTURE, HIDDEN = map(CLASSES.index, ("plain", "picture", "hidden"))
 SAME_INPUT = 0.12
 """In standard deviations. Two digits in one font differ by 0.5 or more."""
-RARE_USE = 0.005
+RARE_USE, CROSS_FOR_MINE = 0.005, 0.05
 BATCH = 8
 """OpenCV plans the network anew for each size of batch, so all have this one."""
 
@@ -49,7 +49,7 @@ def network_scores(images: Images) -> tuple[Scores, Floats]:
     likely[:, UNREADABLE] = seen[:, HIDDEN]
     # Some games draw a bomb for a flag, a dot for a number, or a cross for the mine that was hit.
     likely[:, [FLAG, UNKNOWN_NUMBER]] += RARE_USE * likely[:, MINE, None]
-    likely[:, MINE] += RARE_USE * likely[:, CROSSED_FLAG]
+    likely[:, MINE] += CROSS_FOR_MINE * likely[:, CROSSED_FLAG]
     likely += picture[:, None] * np.exp(UNKNOWN_PICTURE)
     least = np.exp(LEAST_SCORE)
     return np.log(likely + least, dtype=np.float32), np.log((plain + least) / (1 - plain + least))

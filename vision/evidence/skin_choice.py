@@ -62,7 +62,7 @@ def agrees(match: Match, groups: CellGroups, scores: Scores) -> bool:
     """Whether the skin allows what the board itself says of its bare tiles. A look-alike shares only some."""
     if groups.plain.all() and len(groups) > 1:  # With no number in sight, an odd tile may be anything.
         return True
-    in_context, hidden = context_scores(groups, scores)
+    in_context, hidden, _ = context_scores(groups, scores)
     blank, covered = in_context[:, BARE].T
     fits = by_distance(match.palette.tile_distances(groups.features))
     said, other = np.where(blank > covered, fits[:, BARE].T, fits[:, BARE[::-1]].T)

@@ -12,6 +12,8 @@ from vision.thresholds import FAIR_OUTLINE
 
 MOST_SAY = 2.0
 """For a symbol or against it. An outline is easily spoiled by a tile's texture or a pale stroke."""
+NO_INK = 5.0
+"""The log-odds that a cell with no ink is bare. The cell model can take its gloss for a picture."""
 
 
 def is_clear(features: Features) -> Mask:
@@ -30,4 +32,4 @@ def template_scores(features: Features) -> tuple[Scores, Floats]:
     scores[features.plain] = -MOST_SAY
     scores[features.plain, FLAG:UNREADABLE] = -3 * MOST_SAY  # a digit may be faint, but no mark is
     scores[np.flatnonzero(features.plain)[:, None], BARE] = 0
-    return scores, np.where(features.plain, MOST_SAY, -MOST_SAY * clear[:, 0] - 0.1).astype(np.float32)
+    return scores, np.where(features.plain, NO_INK, -MOST_SAY * clear[:, 0] - 0.1).astype(np.float32)

@@ -12,6 +12,7 @@ from vision.panel import ocr
 from vision.panel.counter import Counter, lit_counters
 from vision.panel.numbers import find_numbers
 from vision.panel.ocr import Text
+from vision.panel.parts import find_parts
 from vision.panel.words import captions, pieces, says
 
 LEVELS = (("easy", 130), ("medium", 330), ("hard", float("inf")))
@@ -55,8 +56,9 @@ def level_captions(texts: list[Text], shape: tuple[int, int] | None = None) -> l
     return captions(texts, level)[:1] + fitting[:1] if is_a_choice else []
 
 
-def texts_in(picture: Picture) -> list[Text]:
-    return ocr.read_texts(picture, Box.of(picture), Box(0, 0, 0, 0), on_the_board=True)
+def texts_in(picture: Picture, area: Box | None = None) -> list[Text]:
+    area = area or Box.of(picture)
+    return ocr.read_texts(picture, area, find_parts(picture, area).lines)
 
 
 def menu_controls(texts: list[Text]) -> list[Box]:
@@ -109,8 +111,7 @@ def counters_near(picture: Picture, grid: Grid, box: Box) -> list[Counter]:
     if lit := [counter for counter in lit_counters(picture, grid) if not counter.box.gap_to(box)]:
         return lit
     line = Box(box.x - 150, box.y - 16, box.width + 300, box.height + 32).within(Box.of(picture))
-    texts = ocr.read_texts(picture, line, grid.box, on_the_board=True)
-    return [number.counter for number in find_numbers(picture, texts, [])]
+    return [number.counter for number in find_numbers(picture, texts_in(picture, line), [])]
 
 
 def _forbidden(texts: list[Text]) -> list[Box]:

@@ -34,7 +34,7 @@ def with_counters(picture: Picture, texts: list[Text], counters: list[Box]) -> l
     """
     for box in counters:
         there = [text for text in texts if text.box.holds(*box.middle) or box.holds(*text.box.middle)]
-        if any(len(text.words) > LONGEST_NUMBER or re.search(r"[^\W\d]{2}", text.words) for text in there):
+        if any(len(text.words) > LONGEST_NUMBER or re.search(r"[^\W\d]{2}|/", text.words) for text in there):
             continue
         line = read_line(picture, box)
         found = [line.part(*match.span()) for match in NUMBER.finditer(line.words)]

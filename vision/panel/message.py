@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 
 import cv2
 import numpy as np
@@ -55,20 +55,13 @@ class Message:
             changed = cv2.dilate((grey > CHANGED).view(np.uint8), np.ones((5, 5), np.uint8))
             parts = [Box(*part[:4]) for part in cv2.connectedComponentsWithStats(changed)[2][1:].tolist()]
             boxes += [part for part in parts if not part.gap_to(panel.grid.box)]
-        corners = [corner for box in boxes for corner in ((box.x, box.y), (box.right, box.bottom))]
-        return Box(*cv2.boundingRect(np.array(corners))).within(panel.area)
+        return reduce(Box.joined, boxes).within(panel.area)
 
     @cached_property
     def all_texts(self) -> list[Text]:
         """The nearest to the middle of the board first, where a dialog lies over the page's own buttons."""
-        board = self.panel.grid.box
-        texts = ocr.read_texts(self.panel.picture, self.area, board, on_the_board=True)
-        # The search for text overlooks small captions in a large picture.
-        buttons = [box for box in self.panel.parts.buttons if self.area.holds(*box.middle)]
-        texts = ocr.with_boxes(
-            self.panel.picture, texts, [box for box in buttons if box.width > 1.4 * box.height]
-        )
-        return sorted(texts, key=lambda text: math.dist(text.box.middle, board.middle))
+        texts = ocr.read_texts(self.panel.picture, self.area, self.panel.parts.lines)
+        return sorted(texts, key=lambda text: math.dist(text.box.middle, self.panel.grid.box.middle))
 
     @cached_property
     def texts(self) -> list[Text]:
@@ -129,8 +122,7 @@ class Message:
         """Those that a look at the whole window adds, as in a side panel with a label of mines or levels."""
         panel = self.panel
         top = panel.area.y + BROWSER_BARS * self.in_browser
-        texts = ocr.read_texts(panel.picture, panel.area, panel.grid.box, on_the_board=False)
-        texts = [text for text in texts if text.box.y > top]
+        texts = [text for text in panel.texts if text.box.y > top]
         short = [text for text in texts if len(text.words) < 50]
         labels = [text.box for text in short if says(text.words, "mines", "flags", "easy", "medium", "hard")]
         found = [text.box for text in lone_captions(texts, "restart")]
@@ -190,8 +182,10 @@ class Message:
     def _only_closes(self, ok: Text) -> bool:
         """An alert has no other button and asks for nothing. A prompt has Cancel, in whatever language."""
         others = self._round(ok)
-        beside = [text for text in others if abs(text.box.middle[1] - ok.box.middle[1]) < ok.box.height / 2]
-        alone = not any(text.box.gap_to(ok.box) < 6 * ok.box.height for text in beside)
+        # A button counts even if OCR cannot read its script.
+        boxes = [text.box for text in others] + [*filter(ok.box.gap_to, self.panel.parts.buttons)]
+        beside = [box for box in boxes if abs(box.middle[1] - ok.box.middle[1]) < ok.box.height / 2]
+        alone = not any(box.gap_to(ok.box) < 6 * ok.box.height for box in beside)
         asks = any(says(text.words, "asks", "cancel", "forbidden") for text in others)
         return (alone and not asks) or self._answers_play_again(ok)
 

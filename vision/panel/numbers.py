@@ -72,17 +72,15 @@ def find_numbers(picture: Picture, texts: list[Text], icons: list[Icon]) -> Iter
             follows = at == len(matches) - 1 and ":" not in after
             words = [before, after * follows, _neighbour(box, parts)]
             if label := next((each for each in words if _is_label(each)), ""):
-                chosen = _is_choice(part, parts) or (_in_field(picture, box) and not says(label, "left"))
+                chosen = not says(label, "left") and (_is_choice(part, parts) or _in_field(picture, box))
                 yield Number(counter, label, is_setting=chosen)
-            elif not any(sum(map(str.isalpha, each)) > 2 for each in words[:2]):
-                icon = _icon_beside(box, icons)
+            elif not any(sum(map(str.isalpha, each)) > 2 and not says(each, "left") for each in words[:2]):
+                icon = _icon_beside(box, icons, parts)
                 yield Number(counter, _ICON_LABELS[icon.kind] if icon else "", by_icon=icon is not None)
 
 
 def _is_choice(text: Text, texts: list[Text]) -> bool:
     """Whether it names a level, as in "Easy (10 mines)", or stands by the settings for a board's size."""
-    if says(text.words, "left"):
-        return False
     level = any(says(text.words, kind) for kind in ("easy", "medium", "hard")) and "(" in text.words
     sizes = [other.box for other in texts if says(other.words, "settings")]
     return level or any(_level(box, text.box) or box.gap_to(text.box) < 3 * text.box.height for box in sizes)
@@ -118,7 +116,7 @@ def _neighbour(number: Box, texts: list[Text]) -> str:
     left = [
         text
         for text in labels
-        if _level(text.box, number) and -height < number.x - text.box.right < 3 * height
+        if _level(text.box, number) and -height < number.x - text.box.right < 3 * max(height, text.box.height)
     ]
     stacked = [
         text
@@ -142,21 +140,29 @@ def _neighbour(number: Box, texts: list[Text]) -> str:
     ).words
 
 
-def _icon_beside(number: Box, icons: list[Icon]) -> Icon | None:
+def _icon_beside(number: Box, icons: list[Icon], texts: list[Text]) -> Icon | None:
+    """Most games put the icon first, so one that stands before another number is that one's."""
+    later = [text.box for text in texts if text.words[0].isdigit() and text.box.x > number.right]
     beside = [
         icon
         for icon in icons
         if icon.kind in _ICON_LABELS
-        and 0.45 < icon.box.height / number.height < 2.6
-        and (_level(icon.box, number) or icon.box.x < number.middle[0] < icon.box.right)
-        and not number.holds(*icon.box.middle)
-        and icon.box.gap_to(number) < 1.6 * max(number.height, icon.box.height)
+        and _is_beside(icon.box, number)
+        and not any(number.x < icon.box.x < box.x and icon.box.gap_to(box) < box.height for box in later)
     ]
-    # Most games put the icon first.
     return min(
         beside,
         key=lambda icon: icon.box.gap_to(number) + number.height * (icon.box.x > number.x),
         default=None,
+    )
+
+
+def _is_beside(icon: Box, number: Box) -> bool:
+    return (
+        0.45 < icon.height / number.height < 2.6
+        and (_level(icon, number) or icon.x < number.middle[0] < icon.right)
+        and not number.holds(*icon.middle)
+        and icon.gap_to(number) < 1.6 * max(number.height, icon.height)
     )
 
 

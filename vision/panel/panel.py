@@ -6,6 +6,8 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import cv2
+
 from vision.grid import Box, Grid, Picture
 from vision.locate import find_region
 from vision.panel import ocr
@@ -63,29 +65,35 @@ class Panel:
 
     @cached_property
     def texts(self) -> list[ocr.Text]:
-        texts = ocr.read_texts(self.picture, self.area, self.grid.box, self.over_the_board)
         counters = [box for box in self.parts.counters if not self.grid.box.holds(*box.middle)]
-        texts = with_counters(self.picture, texts, counters)
-        return ocr.with_boxes(self.picture, texts, [box.grown(box.height // 4) for box in counters])
+        return with_counters(
+            self.picture, ocr.read_texts(self.picture, self.area, self.parts.lines), counters
+        )
 
     @cached_property
     def parts(self) -> Parts:
-        return find_parts(self.picture, self.area)
+        """Large digits on the board could run into a line of text beside it."""
+        picture = self.picture.copy()
+        if not self.over_the_board:
+            cells = picture[self.grid.box.slices]
+            cells[:] = cv2.mean(cells)[:3]
+        return find_parts(picture, self.area)
 
     @cached_property
     def icons(self) -> list[Icon]:
-        """Less the board's own, and the buttons of a title bar that is far from the board."""
-        board = self.grid.box
-        icons = [
-            icon for icon in self.parts.icons if self.over_the_board or not board.holds(*icon.box.middle)
-        ]
+        """Less the buttons of a title bar that is far from the board."""
+        board, icons = self.grid.box, self.parts.icons
         return [icon for icon in icons if not self.in_title(icon.box) or icon.box.gap_to(board) < self._reach]
 
     @cached_property
     def numbers(self) -> list[Number]:
         """Lit displays are read by their segments, which OCR confuses."""
-        lit = [Number(counter, "", beside_face=True) for counter in lit_counters(self.picture, self.grid)]
         texts = [text for text in self.texts if not self.grid.box.holds(*text.box.middle)]
+        clocks = [text.box for text in texts if re.fullmatch(r"\d+:\d\d", text.words)]
+        displays = (
+            each for each in lit_counters(self.picture, self.grid) if all(map(each.box.gap_to, clocks))
+        )
+        lit = [Number(counter, "", beside_face=True) for counter in displays]
         written = find_numbers(self.picture, texts, self.icons)
         others = [each for each in written if all(each.counter.box.gap_to(one.counter.box) for one in lit)]
         board = self.grid.box
@@ -147,7 +155,7 @@ class Panel:
         if left or any(is_game or not number.by_icon for number in counts):
             return True
         lit = lit_counters(self.picture, self.grid)
-        displays = sum(number.beside_face for number in self.numbers) > 1
+        displays = sum(number.beside_face for number in self.numbers) > 1 or (self.face and self.has_clock)
         levels = sum(bool(captions(self.texts, level)) for level in ("easy", "medium", "hard")) > 1
         rules = any(
             says(text.words, "mines", "flags") and not _is_about_a_file(text.words) for text in self.texts

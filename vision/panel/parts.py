@@ -1,4 +1,4 @@
-"""The icons, counters and buttons that the panel model finds. The cell model names the icons."""
+"""The icons, counters, buttons and text that the panel model finds. The cell model names the icons."""
 
 from __future__ import annotations
 
@@ -33,6 +33,7 @@ class Parts:
     icons: list[Icon]
     counters: list[Box]
     buttons: list[Box]
+    lines: list[Box]
 
 
 def find_parts(picture: Picture, area: Box, scale: float = 1) -> Parts:
@@ -40,10 +41,9 @@ def find_parts(picture: Picture, area: Box, scale: float = 1) -> Parts:
     icons, counters, buttons = (_boxes(maps, part) for part in model.PARTS)
     icons = [box for box in icons if 0.5 < box.width / box.height < 1.6]
     chances = classify(np.array([_as_cell(picture, box) for box in icons])) if icons else np.zeros((0, 1))
-    named = zip(icons, chances, strict=True)
-    return Parts(
-        [Icon(CLASSES[row.argmax()], box) for box, row in named if row.max() > SURE_KIND], counters, buttons
-    )
+    kinds = zip(icons, chances, strict=True)
+    named = [Icon(CLASSES[row.argmax()], box) for box, row in kinds if row.max() > SURE_KIND]
+    return Parts(named, counters, buttons, _lines(maps))
 
 
 def find_counters(picture: Picture, area: Box) -> list[Box]:
@@ -81,6 +81,20 @@ def _boxes(maps: Maps, part: int) -> list[Box]:
     found = [box for box in map(Box._make, parts) if box.height >= SMALLEST]
     margin = model.INSET / (1 - 2 * model.INSET)
     return [box.shifted(*maps.box[:2]).grown(round(margin * box.height)).within(maps.box) for box in found]
+
+
+def _lines(maps: Maps) -> list[Box]:
+    """With a little ground round each, as OCR likes it."""
+    rows = maps.planes[model.TEXT].swapaxes(0, 1).reshape(-1, maps.planes.shape[2])
+    chances = cv2.resize(rows, None, fx=maps.step[0], fy=maps.step[1] / 2)
+    _, _, parts, middles = cv2.connectedComponentsWithStats((chances > LEAST_CHANCE).view(np.uint8))
+    lines = []
+    for (x, _, width, _, area), (_, y) in zip(parts[1:].tolist(), middles[1:].tolist(), strict=True):
+        height = area / width / (1 - 2 * model.TEXT_INSET)
+        if SMALLEST <= height < 2 * width:
+            line = Box(x - 1, round(y - 0.75 * height), width + 2, round(1.5 * height) + 1)
+            lines.append(line.shifted(*maps.box[:2]).within(maps.box))
+    return lines
 
 
 def _as_cell(picture: Picture, box: Box) -> Picture:

@@ -16,6 +16,8 @@ from vision.panel.words import says
 
 ANY_DENSITY, USUAL_DENSITY = (0.04, 0.5), (0.08, 0.27)
 """Shares of mines. A number that no word and no display vouches for must give a usual one."""
+FAVOURITES = {99, *range(5, 1000, 5)}
+"""The totals that people choose."""
 
 
 class Total(NamedTuple):
@@ -53,12 +55,14 @@ def choose_total(
         else:
             left = [total for total in totals if all(total in each for each in fits)]
         left = left or list(totals)
-        likeliest = max(left, key=lambda total: (total == usual, candidates is counts and total % 5 == 0))
+        likeliest = max(
+            left, key=lambda total: (total == usual, candidates is counts and total in FAVOURITES)
+        )
         # A number that stands by itself may be the clock, unless that is elsewhere or has not started.
         # A clock seldom gives just the usual total.
-        vouched = candidates is not bare or (
-            len(bare) == 1 and (has_clock or not board.opened.any() or likeliest == usual)
-        )
+        is_no_clock = has_clock or not board.opened.any() or likeliest == usual
+        rivals = len(fits) > 1 or sum(number.counter.value not in (0, flags) for number in bare) > 1
+        vouched = candidates is not bare or (is_no_clock and not rivals)
         known = len(left) == 1 and vouched and candidates is not settings
         return Total(totals[likeliest], likeliest, Source.READ if known else Source.ASSUMED)
     return None

@@ -94,8 +94,8 @@ def is_about_something_else(texts: list[Text]) -> bool:
 
 
 def _states(texts: list[Text], kind: str) -> bool:
-    # The spaces in a heading often get lost, as in "YOUWIN".
-    lines = [re.sub(r"\b(you)(?=[wl])", r"\1 ", _plain(text.words)) for text in texts]
+    # A heading's spaces often get lost, as in "YOUWIN", and its square O passes for a zero.
+    lines = [re.sub(r"\by[o0]u(?=[ wl])", "you ", _plain(text.words)).replace("  ", " ") for text in texts]
     clauses = [clause for line in lines for clause in CLAUSE.findall(line)]
     for match in filter(None, (_find(phrase, clause) for phrase in _phrases()[kind] for clause in clauses)):
         rest = _other_letters(match, "round_endings", "praise", "over", *LABELS)

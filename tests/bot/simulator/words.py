@@ -25,7 +25,7 @@ def lettering(words):
 def reading_only(painted):
     """`painted` is the set of all the lines that have been on the screen."""
 
-    def read_texts(picture, area, *_, **__):
+    def read_texts(picture, area, _):
         part, texts = np.ascontiguousarray(picture[area.slices][..., 1]), []
         for words in sorted(painted):
             line = np.ascontiguousarray(lettering(words)[..., 1])
@@ -34,8 +34,5 @@ def reading_only(painted):
                 texts += [Text(words, Box(area.x + x, area.y + y, *line.shape[::-1]))] * (best > 0.95)
         return texts
 
-    with (
-        mock.patch("vision.panel.ocr.read_texts", read_texts),
-        mock.patch("vision.panel.ocr.read_box", return_value=[]),
-    ):
+    with mock.patch("vision.panel.ocr.read_texts", read_texts):
         yield
