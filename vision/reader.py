@@ -133,7 +133,8 @@ def _largest(boards: list[Reading]) -> Reading:
 def _likeliest(picture: Picture, grids: list[Found]) -> tuple[Grid, frozenset[str]]:
     """Where the screen model is in doubt about the outer lines, what the cells show and the rules decide.
 
-    Returns the open sides too. A side is open where they leave a further line about as likely.
+    Returns the open sides too. A side is open where they leave a further line about as likely, and where
+    they take one away, since a line of bare blanks passes for a margin.
     """
     odds = [found.odds for found in grids]
     is_close = len(grids) > 1 and odds[0] - odds[1] < 2 * CLEAR_LEAD
@@ -143,7 +144,7 @@ def _likeliest(picture: Picture, grids: list[Found]) -> tuple[Grid, frozenset[st
         odds = _odds(picture, grids)
     best = grids[int(np.argmax(odds))]
     rivals = [found.grid.box for found, own in zip(grids, odds, strict=True) if own > max(odds) - CLEAR_LEAD]
-    room = _room(best.grid.box, reduce(Box.joined, rivals))
+    room = _room(best.grid.box, reduce(Box.joined, rivals, grids[0].grid.box))
     return best.grid, open_sides(picture, best.grid, best.chances) | {side for side in room if room[side]}
 
 

@@ -130,7 +130,8 @@ class Camera:
         """The board within `view`, a part of the screen in which its cells have been seen."""
         window, grid = self.frame.window, self.frame.reading.grid
         box = self._desktop.pixels(window)
-        cell = grid.cell_box((positions(believed == 1) or positions(believed == COVERED) or [(0, 0)])[0])
+        cells = positions(believed == 1) or positions(believed == COVERED) or [(0, 0)]
+        cell = grid.cell_box(cells[len(cells) // 2])  # One in an outer row may be cut.
         picture, size = self.picture_of(box), grid.cell_size
         view = view.within(box).shifted(-box.x, -box.y)
         reading = (

@@ -411,6 +411,16 @@ def test_a_side_is_open_where_one_more_line_is_about_as_likely(behind, sides, mo
     assert (reading.grid, reading.open_sides) == (narrower, sides)
 
 
+def test_a_side_is_open_where_the_cells_take_a_line_away(monkeypatch):
+    picture = own("winemine-fresh").picture
+    whole = read_board(picture).grid
+    picture[:, round(whole.col_edges[-2]) :] = 250
+    found = [Found(whole, {}, 50), Found(Grid(whole.col_edges[:-1], whole.row_edges), {}, 49)]
+    monkeypatch.setattr("vision.reader.look_closely", lambda *_: found)
+    monkeypatch.setattr("vision.reader.open_sides", lambda *_: frozenset())
+    assert find_cells(picture, []).open_sides == {"right"}
+
+
 def test_a_number_that_may_stand_still_proves_nothing():
     board = read_board(named("tricky", "twelve-mines").picture).board
     advice = advise(board)

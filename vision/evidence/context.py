@@ -44,7 +44,10 @@ def context_scores(groups: CellGroups, so_far: Scores) -> tuple[Scores, Mask, fl
     # The model says only whether it is a digit. The high ones are too rare for it to learn.
     scores[:, DIGITS] = scores[:, [1]] + so_far[:, DIGITS] - so_far[:, DIGITS].max(axis=1, keepdims=True)
     scores -= scores[:, :UNREADABLE].max(axis=1, keepdims=True)
-    return np.clip(scores, LEAST_SCORE, 0), hidden.reshape(groups.index.shape) > 0, float(votes.mean())
+    # Only a flat colour can hide a cell and leave it looking like others that are in sight.
+    under = hidden.reshape(groups.index.shape) > 0
+    under &= (2 * groups.count(under) > groups.count())[groups.index] | groups.seamless
+    return np.clip(scores, LEAST_SCORE, 0), under, float(votes.mean())
 
 
 def inputs_of(groups: CellGroups, so_far: Scores) -> board_model.Inputs:

@@ -49,7 +49,7 @@ def read_texts(picture: Picture, area: Box, lines: Iterable[Box]) -> list[Text]:
     texts = []
     for box in (box for box in lines if area.holds(*box.middle) and _loads()):
         size = round(box.width * HEIGHT / box.height), HEIGHT
-        words, shares = _read(cv2.resize(picture[box.slices], size, interpolation=cv2.INTER_CUBIC).tobytes())
+        words, shares = _read(cv2.resize(picture[box.slices], size).tobytes())
         if words:
             texts.append(Text(words, box, tuple(box.x + share * box.width for share in shares)))
     return texts

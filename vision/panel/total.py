@@ -61,8 +61,7 @@ def choose_total(
         # A number that stands by itself may be the clock, unless that is elsewhere or has not started.
         # A clock seldom gives just the usual total.
         is_no_clock = has_clock or not board.opened.any() or likeliest == usual
-        rivals = len(fits) > 1 or sum(number.counter.value not in (0, flags) for number in bare) > 1
-        vouched = candidates is not bare or (is_no_clock and not rivals)
+        vouched = candidates is not bare or (is_no_clock and len(bare) == 1)
         known = len(left) == 1 and vouched and candidates is not settings
         return Total(totals[likeliest], likeliest, Source.READ if known else Source.ASSUMED)
     return None
