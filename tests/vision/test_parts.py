@@ -3,12 +3,15 @@
 import cv2
 import numpy as np
 import pytest
+from matplotlib.font_manager import FontProperties, findfont
+from PIL import Image, ImageDraw, ImageFont
 
 from tests.vision.corpus import own
 from tests.vision.test_unusual_looks import IN_PLAY, drawn
 from vision import read_board
 from vision.grid import Box
 from vision.panel import face_area, find_face, texts_in
+from vision.panel.controls import SIZE
 from vision.panel.parts import find_parts
 
 
@@ -58,3 +61,11 @@ def test_lines_of_every_size_are_read_one_by_one(ground, ink):
 def test_the_digits_of_a_board_are_no_lines_of_text():
     picture = drawn(IN_PLAY, heading="Good luck")
     assert [text.words for text in texts_in(picture)] == ["Good luck"]
+
+
+@pytest.mark.parametrize("words", ["8 \u00d7 8", "30 \u00d7 16"])
+def test_a_size_is_one_line(words):
+    page = Image.new("RGB", (400, 120), "#f2f2f0")
+    font = ImageFont.truetype(findfont(FontProperties(family="DejaVu Sans", weight="bold")), 19)
+    ImageDraw.Draw(page).text((150, 50), words, "#303436", font)
+    assert [bool(SIZE.fullmatch(text.words)) for text in texts_in(np.array(page))] == [True]

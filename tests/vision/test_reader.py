@@ -42,8 +42,8 @@ def test_reads_a_sample_of_zoomed_saved_and_pasted_pictures():
 
 def test_reads_the_hard_pictures():
     comparisons = {each.name: comparison_of(each.picture, each.label) for each in labelled("hard")}
-    assert not failures(comparisons, [CheckResult.WRONG])
-    assert set(failures(comparisons)) <= {"night-light"} < set(comparisons)  # its blue digits fade
+    assert "night-light" in comparisons
+    assert not failures(comparisons)
 
 
 def test_a_start_cross_is_a_covered_cell_and_no_loss():
