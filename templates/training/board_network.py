@@ -25,7 +25,7 @@ from vision.evidence.context import inputs_of
 from vision.evidence.glyphs import weigh_glyphs
 from vision.evidence.scores import MEANINGS
 
-STEPS, BATCH = 45_000, 8
+STEPS, BATCH = 35_000, 8
 FRESH, KEPT = 2, 30_000
 """Each step draws so many games, and learns from a batch out of the latest so many."""
 OTHER_GRIDS = 0.18
