@@ -18,14 +18,13 @@ BEYOND = 4
 PITCH = 11
 """The size of cell, in pixels, at which the model sees best. It notices boards from a quarter of that."""
 
-BOARD, OPEN, REGION, HEXAGONS, TRIANGLES = range(5)
-"""Maps of log-odds: the whole cells of a board; those along a side where it goes on out of view; the game's
-own part of the picture; and boards of other shapes."""
-SIZE = slice(5, 7)
+BOARD, REGION, HEXAGONS, TRIANGLES = range(4)
+"""Maps of log-odds: the whole cells of a board, the game's own part of the picture, and other shapes."""
+SIZE = slice(4, 6)
 """The logarithm of a cell's width and of its height, as multiples of `PITCH`."""
-PHASE = slice(7, 11)
+PHASE = slice(6, 10)
 """The cosine and sine of the place within the cell, across and then down. A line between cells is at 0."""
-MAPS = 11
+MAPS = 10
 
 PANEL_MODEL = MODEL.with_name("panel.onnx")
 ICONS, COUNTERS, BUTTONS = PARTS = range(3)

@@ -4,27 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import reduce
 
 import numpy as np
 
 from solver.board import State
 from vision.board_reader import BoardReader, Reading
-from vision.cells.masks import COVERED, EDGES, MINE, UNKNOWN_NUMBER, UNREADABLE, Cells, without_edge_numbers
+from vision.cells.masks import COVERED, MINE, UNKNOWN_NUMBER, UNREADABLE, without_edge_numbers
 from vision.decode.decoding import BREAKS_THE_RULES, MAY_BE_ANYTHING
 from vision.errors import NoBoard
-from vision.grid import Box, Grid, Picture
-from vision.locate import Found, Sighting, glances, look_closely, match_tiles, open_sides
+from vision.grid import Grid, Picture
+from vision.locate import Sighting, glances, look_closely, match_tiles, settle_sides
 from vision.panel import read_counter
-from vision.rules import cost_of, is_possible
+from vision.rules import is_possible
 from vision.skins import Skin, load_skins
-from vision.thresholds import BROKEN_NUMBER, CLEAR_LEAD
 from vision.with_panel import with_panel
 
 SURE_SHAPE, SECOND_BOARD = 0.75, 0.88
 """The least chance of a sighting that is named as hexagons or triangles, and of one beside a board."""
-LINE_OF_CELLS, NO_CELL = 1.7, 13.7
-"""In nats, the gain of taking in a line, and the cost if little of it can be read."""
 NO_GRID = "There is no grid of cells in the picture."
 SHOW_ALL = "Bring all of it into view: in a browser, zoom out with Ctrl and the minus key."
 
@@ -49,17 +45,12 @@ def find_board(picture: Picture, skins: Sequence[Skin] | None = None, mines: int
 
 
 def _cut_off(picture: Picture, reading: Reading) -> str:
-    room = _room(reading.grid.box, Box.of(picture))
+    box, (height, width) = reading.grid.box, picture.shape[:2]
+    room = {"top": box.y, "bottom": height - box.bottom, "left": box.x, "right": width - box.right}
     sides = [side for side in room if side in reading.open_sides]
     by_edge = all(room[side] < reading.grid.pitch for side in sides)
     cause = "the edge of the picture" if by_edge else "something in front of it"
     return f"The board is cut off at the {' and the '.join(sides)} by {cause}. {SHOW_ALL}"
-
-
-def _room(box: Box, outer: Box) -> dict[str, int]:
-    """The pixels beyond each side."""
-    top, left = box.y - outer.y, box.x - outer.x
-    return {"top": top, "bottom": outer.bottom - box.bottom, "left": left, "right": outer.right - box.right}
 
 
 def find_cells(picture: Picture, skins: Sequence[Skin]) -> Reading:
@@ -73,10 +64,10 @@ def find_cells(picture: Picture, skins: Sequence[Skin]) -> Reading:
         likeliest = max([likeliest, *((each.chance, each.shape) for each in sightings)])
         for sighting in sightings:
             empty = [reading for reading in others if _is_empty(reading)]
-            if _is_worth_a_look(sighting, boards, empty) and (grids := look_closely(picture, sighting)):
-                if any(grids[0].grid.lies_on(each.grid) for each in boards + others):
+            if _is_worth_a_look(sighting, boards, empty) and (grid := look_closely(picture, sighting)):
+                grid, sides = settle_sides(picture, grid)
+                if any(grid.lies_on(each.grid) for each in boards + others):
                     continue
-                grid, sides = _likeliest(picture, grids)
                 reading = read_grid(picture, grid, skins, sides)
                 (boards if reading.confirmed else others).append(reading)
         if boards:
@@ -93,7 +84,7 @@ def _by_templates(picture: Picture, skins: Sequence[Skin]) -> Reading | None:
     if not (match := match_tiles(picture, skins)):
         return None
     grid, fitting = match
-    if open_sides(picture, grid, dict.fromkeys(EDGES, 0.5)):
+    if settle_sides(picture, grid) != (grid, frozenset()):
         return None
     reading = read_grid(picture, grid, fitting + [skin for skin in skins if skin.learned], quick=True)
     plain = reading.confirmed and reading.skin and (reading.board.cells < MINE).all()
@@ -128,43 +119,6 @@ def _largest(boards: list[Reading]) -> Reading:
             best, notes=(f"There are {rivals + 1} boards in view. This is the larger one, {size}.",)
         )
     return best
-
-
-def _likeliest(picture: Picture, grids: list[Found]) -> tuple[Grid, frozenset[str]]:
-    """Where the screen model is in doubt about the outer lines, what the cells show and the rules decide.
-
-    Returns the open sides too. A side is open where they leave a further line about as likely, and where
-    they take one away, since a line of bare blanks passes for a margin.
-    """
-    odds = [found.odds for found in grids]
-    is_close = len(grids) > 1 and odds[0] - odds[1] < 2 * CLEAR_LEAD
-    if is_close or (
-        len(grids) > 1 and _misfit(BoardReader(grids[0].grid).read(picture).board.cells) >= BROKEN_NUMBER
-    ):
-        odds = _odds(picture, grids)
-    best = grids[int(np.argmax(odds))]
-    rivals = [found.grid.box for found, own in zip(grids, odds, strict=True) if own > max(odds) - CLEAR_LEAD]
-    room = _room(best.grid.box, reduce(Box.joined, rivals, grids[0].grid.box))
-    return best.grid, open_sides(picture, best.grid, best.chances) | {side for side in room if room[side]}
-
-
-def _odds(picture: Picture, grids: list[Found]) -> list[float]:
-    columns = sorted({edge for each in grids for edge in each.grid.col_edges})
-    rows = sorted({edge for each in grids for edge in each.grid.row_edges})
-    cells = BoardReader(Grid(tuple(columns), tuple(rows))).read(picture).board.cells
-
-    def odds(found: Found) -> float:
-        top, left = rows.index(found.grid.row_edges[0]), columns.index(found.grid.col_edges[0])
-        part = cells[Box(left, top, *found.grid.shape[::-1]).slices]
-        return found.odds + LINE_OF_CELLS * sum(found.grid.shape) - _misfit(part)
-
-    return [*map(odds, grids)]
-
-
-def _misfit(cells: Cells) -> float:
-    """In nats, how far the cells are from being a whole board."""
-    unread = np.concatenate([(cells == UNREADABLE).mean(axis=axis) for axis in (0, 1)])
-    return NO_CELL * int(np.count_nonzero(unread > 0.65)) + cost_of(cells, cells == 0, frozenset())
 
 
 def read_grid(

@@ -8,6 +8,8 @@ glyphs are in tolerances: 1 is how far two cuts of the same thing differ after z
 
 SAME_TILE = 1.0
 """Plain cells nearer than this are one group. The faintest real covered and blank tiles lie 2 apart."""
+SAME_MARK = 14
+"""Grey levels. Bare tiles differ if one has a dot or a dash that stands out by so much more."""
 SAME_GLYPH = 0.5
 """Glyphs nearer than this are one group, if their scores agree too. A 5 and a 6 can lie 1 apart."""
 NEIGHBOURING_TILE = 2.5

@@ -34,7 +34,9 @@ def with_panel(
     counter = read_counter(picture, reading.grid, skin.look.counter if skin else None)
     hidden = np.count_nonzero(reading.hidden) > FEW_HIDDEN
     panel = Panel(picture, reading.grid, bool(hidden), window)
-    if not reading.confirmed and panel.is_minesweeper:
+    # On an untouched grid, one mark is a mine only if the game says so.
+    lone_mark = not reading.confirmed and state is State.LOST and not ending_in(panel.texts)
+    if not reading.confirmed and not lone_mark and panel.is_minesweeper:
         reading = replace(reading, confirmed=True, notes=())
     if mines is not None:
         board = board.with_total(mines, Source.GIVEN)

@@ -9,11 +9,12 @@ import numpy as np
 
 from bot.events import Stop, Stopped
 from bot.ports import Desktop, Point, Window
+from bot.watch.captions import menu_controls
 from bot.watch.masks import COVERED, FEW_CELLS, UNREADABLE
 from solver.board import State
 from vision import Grid, NoBoard, Reading, Skin
 from vision.grid import Box, Picture
-from vision.panel import Text, menu_controls, read_counter, texts_in
+from vision.panel import Text, read_counter, texts_in
 from vision.reader import find_cells, with_panel
 
 MOST_CHANGE = 0.2

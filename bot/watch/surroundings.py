@@ -8,9 +8,10 @@ import numpy as np
 from bot.ports import Desktop, Point
 from bot.watch.camera import Camera
 from bot.watch.masks import MINE, Mask, beside, strange
+from bot.watch.message import Message
 from solver.board import positions
 from vision.grid import Box, Picture
-from vision.panel import Counter, Message, Panel, counters_near, face_area, find_face, total_by_flag
+from vision.panel import Counter, Panel, counters_near, face_area, find_face, total_by_flag
 
 CLOCK_DIGITS = 36
 OTHER_COLOUR = 40

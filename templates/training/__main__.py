@@ -1,4 +1,4 @@
-"""Trains one of the models on drawings: python -m templates.training screen|panel|line|cells|board
+"""Trains one of the models on drawings: python -m templates.training screen|sides|panel|line|cells|board
 
 It needs the `train` extra, and the free fonts that docs/vision.md lists.
 """
@@ -11,12 +11,20 @@ from pathlib import Path
 import cv2
 import torch
 
-from templates.training import board_network, cell_network, line_network, panel_network, screen_network
+from templates.training import (
+    board_network,
+    cell_network,
+    line_network,
+    panel_network,
+    screen_network,
+    side_network,
+)
 from templates.training.glyphs import GlyphPainter
 from templates.training.loop import Run
 
 TRAINERS = {
     "screen": screen_network,
+    "sides": side_network,
     "panel": panel_network,
     "line": line_network,
     "cells": cell_network,

@@ -83,7 +83,7 @@ def train(
     average = torch.optim.swa_utils.AveragedModel(
         network, multi_avg_fn=torch.optim.swa_utils.get_ema_multi_avg_fn(0.99), use_buffers=True
     )
-    kernels = [each for each in network.parameters() if each.ndim == 4 and each.shape[3] > 1]
+    kernels = [each.weight for each in network.modules() if isinstance(each, nn.Conv2d) and each.bias is None]
     optimiser, total = Optimiser(network.parameters(), kernels), []
     for step in range(1, run.steps + 1):
         planes, *wanted = batch()

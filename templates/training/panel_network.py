@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from random import Random
 
 import cv2
@@ -12,9 +13,9 @@ from torch.nn import functional
 from templates import screen_model as model
 from templates.training import clutter, loop, unet
 from templates.training.boards import draw_board
-from templates.training.glyphs import GlyphPainter, written
+from templates.training.glyphs import GlyphPainter, typed, written
 from templates.training.panels import draw_page
-from templates.training.pen import Pen, Rect, between
+from templates.training.pen import Pen, Rect, between, ink_on
 from templates.training.positions import random_position
 from templates.training.screens import Screen
 from templates.training.tiles import any_colour
@@ -24,6 +25,17 @@ WEIGHTS = 14, 10, 2, 2.5, 2.5
 """Of each map. Icons and counters cover little of a picture."""
 SIDE = 256
 """It is more than the network takes in round a pixel, as a real window is."""
+STATUS = (
+    "{} mines left",
+    "Mines: {}   Flags: 3",
+    "[Flags {}/40]",
+    "Time: 00:{:02}",
+    "{} seconds elapsed",
+    "Press q to quit, or r to play again",
+    "You lost. Try again? (y/n)",
+    "Enter a row and a column: ",
+    "YOU WIN!",
+)
 
 
 def draw_view(dice: Random, glyphs: GlyphPainter) -> Screen:
@@ -63,8 +75,12 @@ def _draw_row(pen: Pen, row: Rect, em: float) -> Rect:
     dice, way, height = pen.dice, pen.dice.random(), row.height
     if way < 0.2:
         pen.box(row.grown(em, height / 5), any_colour(dice), em / 10)
-    if way < 0.55:
+    if way < 0.43:
         pen.widgets(row, height)
+    elif way < 0.51:
+        row = _draw_ruler(pen, row, em * dice.uniform(0.6, 1))
+    elif way < 0.58:
+        row = _draw_terminal(pen, row, round(max(em * dice.uniform(0.8, 1.2), 12)))
     elif way < 0.68:
         _draw_numbers(pen, row._replace(bottom=row.top + em * dice.uniform(0.7, 1.1)))
     elif way < 0.78:
@@ -84,6 +100,33 @@ def _draw_row(pen: Pen, row: Rect, em: float) -> Rect:
     return row
 
 
+def _draw_terminal(pen: Pen, row: Rect, height: int) -> Rect:
+    """Close lines of characters."""
+    dice, font, width = pen.dice, pen.glyphs.terminal_font(pen.dice), height * pen.dice.uniform(0.42, 0.6)
+    ink, left = ink_on(dice, pen.colour_at(row)), round(row.left + dice.uniform(0, row.width / 2))
+    for at in range(count := dice.randint(1, 5)):
+        line = dice.choice(STATUS).format(dice.randrange(dice.choice((10, 60, 100))))
+        cover, size = np.hstack([typed(font, each) for each in line]), (round(len(line) * width), height)
+        cover = np.asarray(cv2.resize(cover, size, interpolation=cv2.INTER_AREA), np.uint8)
+        pen.paste(left, top := round(row.top) + at * height, np.full((*cover.shape, 3), ink, np.uint8), cover)
+        pen.mark_text(place := Rect.at(left, top, *size).grown(0, -0.15 * height))
+        for start, end in (number.span() for number in re.finditer(r"\d[\d/:]*", line)):
+            pen.mark(model.COUNTERS, place._replace(left=left + start * width, right=left + end * width))
+    return row._replace(bottom=row.top + count * height)
+
+
+def _draw_ruler(pen: Pen, row: Rect, height: float) -> Rect:
+    """The numbers of a board's columns or rows. They are no counters, and not worth reading."""
+    dice, font = pen.dice, pen.dice.choice((pen.glyphs.terminal_font, pen.glyphs.text_font))(pen.dice)
+    ink, last = ink_on(dice, pen.colour_at(row)), dice.choice((8, 9, 10, 10, 10, 12, 15, 16, 20, 30))
+    is_upright, step = dice.random() < 0.25, height * between(dice, 1.3 if last < 10 else 2, 4)
+    x, count = dice.uniform(0.3, 0.95) * pen.bounds.width, min(last, 5 if is_upright else 12)
+    for at in range(count):
+        place = (x, row.top + (count - at - 1) * step) if is_upright else (x - at * step, row.top)
+        pen.stamp(written(font, str(last - at)), Rect.at(*place, step, height), ink)
+    return row._replace(bottom=row.top + height + is_upright * (count - 1) * step)
+
+
 def _draw_numbers(pen: Pen, row: Rect) -> None:
     """Numbers that stand by themselves, some at the left of a field."""
     dice, font = pen.dice, pen.glyphs.text_font(pen.dice)
@@ -94,8 +137,9 @@ def _draw_numbers(pen: Pen, row: Rect) -> None:
             field = place._replace(right=place.right + row.height * dice.uniform(0, 4))
             pen.box(field.grown(0.45 * row.height), dice.choice((np.full(3, 255.0), any_colour(dice))), 1)
         elif dice.random() < 0.5:
-            pen.icon(place.beside(0, row.height, 2 * row.height).grown(row.height * dice.uniform(0.1, 0.7)))
-            pen.write(written(font, "="), place.beside(0, 0.6 * row.height, 0.4 * row.height))
+            pen.icon(place.beside(0, row.height, 2 * row.height).grown(row.height * dice.uniform(0.1, 1)))
+            sign = place.beside(0, 0.6 * row.height, 0.4 * row.height).grown(0, -0.15 * row.height)
+            pen.write(written(font, dice.choice("=:\u00d7")), sign)
         pen.mark(model.COUNTERS, pen.write(number, place))
 
 

@@ -30,24 +30,31 @@ def draw_panel(pen: Pen, board: Rect, size: tuple[int, int], em: float) -> tuple
     """Draws all that belongs to a game but its cells. Returns its region, and the colour round the cells."""
     dice, cell = pen.dice, size[1]
     ruled = [side for side in (LEFT, TOP, RIGHT, BOTTOM) if dice.random() < (0.9 if side < RIGHT else 0.2)]
-    ruled = ruled if dice.random() < 0.11 else []
-    rim = cell * dice.choice((0, 0, 0, 0.06, 0.12, 0.2, 0.4, 0.6 * dice.random()))
+    # Many a window is filled by its cells, and has no frame at all.
+    is_bare = dice.random() < 0.3
+    ruled = ruled if dice.random() < 0.15 and not is_bare else []
+    rim = cell * dice.choice((0, 0, 0.06, 0.12, 0.2, 0.4, 0.6 * dice.random())) * (not is_bare)
     region, strips = board.grown(rim + 1.2 * cell * bool(ruled)), []
     for side, chance in ((TOP, 0.8), (BOTTOM, 0.4), (RIGHT, 0.2), (LEFT, 0.12), (TOP, 0.35), (BOTTOM, 0.12)):
-        if dice.random() < chance:
+        if dice.random() < chance * (0.7 if is_bare else 1):
             height = cell if dice.random() < 0.25 else em * dice.uniform(1.2, 2.4)
-            depth = height * (dice.uniform(1, 1.6) if side % 2 else dice.choice((1, dice.uniform(1, 5))))
-            strips.append((region.beside(side, depth, em * dice.choice((0, 0.2, 0.5, 1.2))), height))
+            depth = height * between(dice, 1, dice.choice((1.6, 1.6, 3) if side % 2 else (1, 6)))
+            gap = em * dice.choice((0, 0.2, 0.5, 1.2)) * (not is_bare)
+            strips.append((region.beside(side, depth, gap), height))
             region = region.joined(strips[-1][0])
-    window = region.grown(
-        cell * dice.choice((0, 0.1, 0.3, 0.6, 1, 2.5)), cell * dice.choice((0, 0.3, 0.6, 1))
-    )
+    margins = cell * dice.choice((0, 0.1, 0.3, 0.6, 1, 2.5)), cell * dice.choice((0, 0.3, 0.6, 1))
+    window = region if is_bare else region.grown(*margins)
     if dice.random() < 0.2:  # a window that is much longer than its game, as on a phone
         window = window.joined(
             window.beside(dice.choice((BOTTOM, BOTTOM, RIGHT, TOP)), cell * dice.uniform(2, 9))
         )
     ground = pen.colour_at(board)
-    if dice.random() < 0.5:
+    if is_bare and dice.random() < 0.6:
+        pen.fill(window, ground := any_colour(dice))
+        if dice.random() < 0.4:  # a title bar, or a page's heading
+            bar = window.beside(TOP, cell * between(dice, 0.6, 2.5))
+            pen.fill(bar.grown(dice.choice((0, 0, 9 * cell)), 0), any_colour(dice))
+    elif dice.random() < 0.55:
         pen.box(window, ground := any_colour(dice), em / 7)
         if dice.random() < 0.12:
             clutter.wallpaper(pen, window, em)
@@ -64,7 +71,10 @@ def draw_panel(pen: Pen, board: Rect, size: tuple[int, int], em: float) -> tuple
     for strip, height in strips:
         if dice.random() < 0.35:
             pen.box(strip, dice.choice((ground, any_colour(dice))), cell / 10)
-        if strip.width > strip.height and dice.random() < 0.08:  # a toolbar in step with the cells
+        if dice.random() < 0.15:  # a bare panel, with a counter or a button somewhere on it
+            x, y = (dice.uniform(strip[axis], strip[axis + 2] - height) for axis in (0, 1))
+            pen.widget(Rect.at(x, y, height * dice.choice((1, 2, 3)), height).within(strip))
+        elif strip.width > strip.height and dice.random() < 0.08:  # a toolbar in step with the cells
             step, colour = size[0] * dice.choice((1, 2, 2, 3)), any_colour(dice)
             for left in np.arange(board.left, board.right - 1, step)[: dice.randint(2, 7)].tolist():
                 pen.box(

@@ -32,6 +32,10 @@ CAPTIONS = (
     "RETRY",
     "Menu",
     "Go",
+    "8 \u00d7 8",
+    "16 \u00d7 16",
+    "30\u00d716",
+    "9 x 9",
 )
 LABELS = ("Marked:", "Mines:", "Mines left:", "Time", "Flags", "BOMBS", "Score:", "Remaining", "Timer:")
 NUMBERS = ("{}", "{}", "{}", "{:03}", "{:03}", "{:02}", "{}/40", "{} / 99", "00:{:02}", "{}s")
@@ -197,8 +201,10 @@ class Pen:
 
     def icon(self, rect: Rect) -> None:
         kinds = "flag", "flag", "mine", "mine", "face", "face", "clock", "arrow", "picture", "crossed"
-        sprite = self.glyphs.draw(self.dice, self.dice.choice(kinds), letters=False)
-        self.mark(model.ICONS, self.stamp(sprite, rect))
+        sprite = self.glyphs.draw(self.dice, kind := self.dice.choice(kinds), letters=False)
+        self.mark(model.ICONS, place := self.stamp(sprite, rect))
+        if kind == "crossed":  # It is the caption of the button that closes a message.
+            self.mark_text(place)
 
     def bevel(self, rect: Rect, depth: float, raised: bool) -> None:
         """Light and shade just outside `rect`."""

@@ -15,7 +15,7 @@ STEPS = 14_000
 
 
 def _losses(given: Tensor, wanted: Tensor, seen: Tensor) -> Tensor:
-    """Of the board, its open sides, the region, other shapes, the cells' size and their phase."""
+    """Of the board, the region, other shapes, the cells' size and their phase."""
     board, count = wanted[:, model.BOARD, None], model.SIZE.start
     errors = functional.binary_cross_entropy_with_logits(
         given[:, :count], wanted[:, :count], reduction="none"
@@ -29,7 +29,6 @@ def _losses(given: Tensor, wanted: Tensor, seen: Tensor) -> Tensor:
     phases = (given - wanted)[:, model.PHASE] ** 2 * sharp.repeat_interleave(2, dim=1)
     parts = (
         errors[:, model.BOARD, None] * (1 + 4 * rim * sharp[:, 1:]),
-        3 * errors[:, model.OPEN, None] * (board + 0.02),
         0.3 * errors[:, model.REGION],
         errors[:, model.HEXAGONS :],
         3

@@ -14,7 +14,7 @@ from templates import screen_model as model
 from templates.training import clutter
 from templates.training.boards import draw_board, draw_tiling
 from templates.training.glyphs import GlyphPainter
-from templates.training.panels import BOTTOM, LEFT, RIGHT, draw_message, draw_page, draw_panel
+from templates.training.panels import BOTTOM, LEFT, RIGHT, TOP, draw_message, draw_page, draw_panel
 from templates.training.pen import Image, Pen, Rect, between, shade_of
 from templates.training.positions import random_position
 from templates.training.terminal import SHAPES, type_game
@@ -65,24 +65,15 @@ def draw_screen(dice: Random, glyphs: GlyphPainter, square: int) -> Screen:
     if kind is None:
         clutter.something(pen, board.grown(2 * height), em)
     else:
-        cells = random_position(dice, rows, columns)
-        if typed:
-            region = type_game(pen, board, cells, size)
-        else:
-            region, ground = draw_panel(pen, board, size, em)
-            if kind == model.BOARD:
-                draw_board(pen, board, cells, ground, range(1, 9) if dice.random() < 0.03 else ())
-            else:
-                draw_tiling(pen, board, height, 6 if kind == model.HEXAGONS else 3)
-        if kind == model.BOARD and dice.random() < (0.2 if typed else 0.04):
-            twin = _repeat(pen, board, region, size, BOTTOM if typed else RIGHT)
-        elif dice.random() < (0.04 if typed else 0.16):
-            draw_message(pen, board, em)
+        region, twin = draw_scene(pen, board, size, em, kind, typed)
         if not twin and dice.random() < (0.06 if typed else 0.2):
-            view = _cover_a_side(pen, board, size, em)
+            view = cover_a_side(pen, board, size, em)
 
     scale = square / np.array([breadth, side])
-    crop = _crop(pen, board, region, size, square)
+    # The reader pads to whole blocks. Padding of one depth would tell the model where a board was cut.
+    ends = [square - model.BEYOND - model.BLOCK * dice.random() ** 2 for _ in range(2)]
+    most = Rect(*np.divide((model.BEYOND, model.BEYOND, *ends), np.tile(scale, 2)).tolist())
+    crop = crop_of(dice, board, region, size, most)
     x, y, right, bottom = np.round(crop * np.tile(scale, 2)).astype(int).tolist()
     shown = Rect(*np.divide((x, y, right, bottom), np.tile(scale, 2)).tolist())
     step = model.STRIDE / scale
@@ -95,6 +86,33 @@ def draw_screen(dice: Random, glyphs: GlyphPainter, square: int) -> Screen:
         other = _maps(kind, twin, twin, shown, size, middles)
         maps = np.where(other[model.BOARD] > 0, other, maps)
     return Screen(np.ascontiguousarray(_shrunk(dice, pen.worn(), square)[y:bottom, x:right]), maps)
+
+
+def draw_scene(
+    pen: Pen, board: Rect, size: tuple[int, int], em: float, kind: int, typed: bool
+) -> tuple[Rect, Rect | None]:
+    """Draws a game on a page. Returns its region, and perhaps a second board."""
+    dice, twin = pen.dice, None
+    cells = random_position(dice, round(board.height / size[1]), round(board.width / size[0]))
+    if typed:
+        region = type_game(pen, board, cells, size)
+    else:
+        region, ground = draw_panel(pen, board, size, em)
+        if kind == model.BOARD:
+            draw_board(pen, board, cells, ground, range(1, 9) if dice.random() < 0.03 else ())
+        else:
+            draw_tiling(pen, board, size[1], 6 if kind == model.HEXAGONS else 3)
+    if kind == model.BOARD and dice.random() < (0.2 if typed else 0.04):
+        twin = _repeat(pen, board, region, size, BOTTOM if typed else RIGHT)
+    elif dice.random() < (0.04 if typed else 0.16):
+        draw_message(pen, board, em)
+    elif dice.random() < 0.05:  # Another window hides a corner, and leaves the sides to be seen.
+        corner = list(board.grown(4 * size[1]))
+        for axis, share in enumerate(dice.sample((dice.uniform(0.2, 0.8), dice.uniform(0.1, 0.4)), 2)):
+            side = axis + dice.choice((0, 2))
+            corner[side ^ 2] = board[side] + (board[side ^ 2] - board[side]) * share
+        pen.fill(Rect(*corner), any_colour(dice))
+    return region, twin
 
 
 def _repeat(pen: Pen, board: Rect, region: Rect, size: tuple[int, int], side: int) -> Rect | None:
@@ -122,11 +140,11 @@ def _cut(dice: Random, board: Rect, size: tuple[int, int], side: int) -> float:
     """A place at which to cut one side of the board off, at times exactly between two cells."""
     count = (board.height if side % 2 else board.width) / size[side % 2]
     cells = dice.uniform(0.5, max(count - 4, 1))
-    cells = math.ceil(cells) - dice.choice((0, 0.2)) * dice.random() if dice.random() < 0.4 else cells
+    cells = math.ceil(cells) - dice.choice((0, 0.2)) * dice.random() if dice.random() < 0.12 else cells
     return board[side] + cells * size[side % 2] * (1 if side < RIGHT else -1)
 
 
-def _cover_a_side(pen: Pen, board: Rect, size: tuple[int, int], em: float) -> Rect:
+def cover_a_side(pen: Pen, board: Rect, size: tuple[int, int], em: float) -> Rect:
     """Hides a side behind a toolbar, a scroll bar or another window. Returns what stays in view."""
     dice, edges = pen.dice, list(pen.bounds.grown(pen.bounds.width))
     for side in dice.sample(range(4), dice.choice((1, 1, 1, 2))):
@@ -143,31 +161,33 @@ def _cover_a_side(pen: Pen, board: Rect, size: tuple[int, int], em: float) -> Re
     return Rect(*edges)
 
 
-def _crop(pen: Pen, board: Rect, region: Rect, size: tuple[int, int], square: int) -> Rect:
+def crop_of(dice: Random, board: Rect, region: Rect, size: tuple[int, int], most: Rect) -> Rect:
     """The part that the picture shows: all, the game, the cells alone, or less."""
-    dice, way, edges = pen.dice, pen.dice.random(), list(pen.bounds)
-    if way < 0.13:
+    way, edges = dice.random(), list(most)
+    if way < 0.1:
         edges = list(board.grown(size[1] * dice.choice((0, 0, 0.1, 0.3, 0.6))))
-    elif way < 0.3 and region.width:
-        edges = list(region.grown(size[1] * dice.choice((0, 0, 0.2, 0.5, 1))))
-    elif way < 0.34:  # a phone's game is as wide as its screen
+    elif way < 0.42 and region.width:
+        edges = list(region.grown(size[1] * dice.choice((0, 0, 0, 0.2, 0.5, 1))))
+    elif way < 0.46:  # a phone's game is as wide as its screen
         edges[LEFT], edges[RIGHT] = board.grown(size[0] * dice.choice((0, 0, 0.1, 0.2)))[::2]
-    elif way < 0.4:  # a picture is seldom cropped evenly
+    elif way < 0.5:  # a game in the corner of a page or a terminal
+        edges[LEFT], edges[TOP] = (edge - size[1] * dice.choice((0, 0.1, 0.3)) for edge in board[:2])
+    elif way < 0.55:  # a picture is seldom cropped evenly
         edges = [
             edge + size[1] * dice.random() ** 2 * out for edge, out in zip(board, (-1, -1, 1, 1), strict=True)
         ]
-    if dice.random() < 0.07:
-        side = dice.randrange(4)
+    if dice.random() < 0.25:  # by hand
+        edges = [edge + size[1] * dice.uniform(-0.15, 0.15) for edge in edges]
+    for side in dice.sample(range(4), dice.choices((0, 1, 2, 4), (78, 17, 4, 1))[0]):
         edges[side] = _cut(dice, board, size, side)
-    # The reader pads to whole blocks. Padding of one depth would tell the model where a board was cut.
-    right, bottom = (
-        side * (1 - (model.BEYOND + model.BLOCK * dice.random() ** 2) / square) for side in pen.bounds[2:]
-    )
-    most = pen.bounds.grown(*(-model.BEYOND / square * side for side in pen.bounds[2:]))._replace(
-        right=right, bottom=bottom
-    )
     crop = Rect(*edges).within(most)
     return most if min(crop.width, crop.height) <= 3 * size[1] else crop
+
+
+def lost_lines(board: Rect, view: Rect, size: tuple[int, int]) -> list[int]:
+    """On each side, the lines of cells of which more than a sliver is out of view."""
+    lost = np.subtract(view, board) / (*size, -size[0], -size[1])
+    return [math.ceil(max(cells, 0) - 0.2) for cells in lost]
 
 
 def _shrunk(dice: Random, image: Image, square: int) -> Image:
@@ -198,21 +218,12 @@ def _maps(
         )
         return np.outer(down, across)
 
-    lost = [
-        max((view[side] - board[side]) * (1 if side < RIGHT else -1) / size[side % 2], 0) for side in range(4)
-    ]
-    steps = [
-        math.ceil(cells - 0.2) * size[side % 2] * (1 if side < RIGHT else -1)
-        for side, cells in enumerate(lost)
-    ]
+    steps = np.multiply(lost_lines(board, view, size), (*size, -size[0], -size[1]))
     whole = Rect(*np.add(board, steps).tolist())
     maps[model.SIZE] = np.log(np.array(size) * model.STRIDE / step / model.PITCH)[:, None, None]
     if kind is None or whole.width < size[0] or whole.height < size[1]:
         return maps
     maps[kind], maps[model.REGION] = share(whole), share(region)
-    for side in np.flatnonzero(steps).tolist():
-        band = share(whole.beside(side, size[side % 2], -size[side % 2]))
-        maps[model.OPEN] = np.maximum(maps[model.OPEN], band)
     across, down = (2 * np.pi * (middles[axis] - board[axis]) / size[axis] for axis in (0, 1))
     maps[model.PHASE] = np.broadcast_arrays(
         np.cos(across), np.sin(across), np.cos(down)[:, None], np.sin(down)[:, None]

@@ -106,9 +106,10 @@ def _lines(dice: Random, cells: NDArray[np.intp], form: str, lines: int) -> tupl
     if symbols[COVERED] in "█▒#-" and dice.random() < 0.4:  # A cover may fill its whole cell.
         looks[COVERED] = looks[COVERED].replace(" ", symbols[COVERED])
     first, digits = dice.randrange(2), 1 + (len(cells) > 9 or dice.random() < 0.3)
-    name = f"{{:>{digits}}}{dice.choice(('', '', ' ', ' ', '  ', ': ', '> '))}" * has_rulers
+    name = f"{{:>{digits}}}{dice.choice(('', '', ' ', ' ', '  ', ': ', '> ', '. '))}" * has_rulers
     if has_rulers and name.endswith("}") and not before:
         name += " "
+    has_two_rulers = has_rulers and dice.random() < 0.15
     indent, across = " " * len(name.format(0)), cells.shape[1] * len(form)
 
     def rule(start: str, end: str) -> str:
@@ -126,7 +127,8 @@ def _lines(dice: Random, cells: NDArray[np.intp], form: str, lines: int) -> tupl
     body = []
     for at, row in enumerate(cells.tolist()):
         shown = "".join(looks[each] for each in row).removesuffix(", ")
-        body += [name.format(first + at) + before + shown + after, between][:lines]
+        line = name.format(first + at) + before + shown + after
+        body += [line + f" {first + at}" * has_two_rulers, between][:lines]
     names = dice.choice(("0123456789" * 20, "1234567890" * 20, "ABCDEFGHIJKLMNOPQRSTUVWXYZ" * 8))
     heading = dice.choice((form, "".join(each if each == "x" else " " for each in form)))
     ruler = "".join(heading.replace("x", each) for each in names[: cells.shape[1]])

@@ -16,8 +16,10 @@ def test_a_known_game_needs_no_model_for_its_cells_and_no_ocr_for_its_total(name
     screen = on_desktop(sample.picture, 1920, 1080)
     monkeypatch.setattr(ocr, "read_texts", lambda *_: pytest.fail("OCR ran."))
     assert read_board(screen).board.mines == sample.label.board.mines
-    monkeypatch.setattr(networks, "run", lambda *_: pytest.fail("A model ran."))
+    run, models = networks.run, set()
+    monkeypatch.setattr(networks, "run", lambda model, batch: models.add(model.stem) or run(model, batch))
     reading = find_cells(screen, load_skins())
+    assert models == {"sides"}
     assert judge(sample.label, reading.board, reading.state).result == CheckResult.PASS
 
 

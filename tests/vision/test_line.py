@@ -42,8 +42,3 @@ def test_a_number_in_a_sentence_is_left_to_ocr():
     picture, box = line("Mines", "40")
     texts = [Text("Mines 40", box._replace(x=115, width=box.right - 115))]
     assert with_counters(picture, texts, [box]) == texts
-
-
-def test_the_number_of_a_column_is_no_counter():
-    picture, box = line("6  7  8", "9")
-    assert with_counters(picture, [Text("9", box)], [box]) == []

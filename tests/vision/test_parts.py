@@ -6,12 +6,12 @@ import pytest
 from matplotlib.font_manager import FontProperties, findfont
 from PIL import Image, ImageDraw, ImageFont
 
+from bot.watch.captions import SIZE
 from tests.vision.corpus import own
 from tests.vision.test_unusual_looks import IN_PLAY, drawn
 from vision import read_board
 from vision.grid import Box
 from vision.panel import face_area, find_face, texts_in
-from vision.panel.controls import SIZE
 from vision.panel.parts import find_parts
 
 
@@ -69,3 +69,12 @@ def test_a_size_is_one_line(words):
     font = ImageFont.truetype(findfont(FontProperties(family="DejaVu Sans", weight="bold")), 19)
     ImageDraw.Draw(page).text((150, 50), words, "#303436", font)
     assert [bool(SIZE.fullmatch(text.words)) for text in texts_in(np.array(page))] == [True]
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_the_numbers_of_the_columns_are_no_counters(first):
+    picture = drawn(IN_PLAY)
+    for column in range(10):
+        cv2.putText(picture, str(first + column), (50 + 36 * column, 70), 0, 0.7, (0, 0, 0), 1, cv2.LINE_AA)
+    board = read_board(picture).board
+    assert (list(board.rows), board.mines) == (IN_PLAY, None)

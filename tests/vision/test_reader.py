@@ -13,7 +13,6 @@ from tests.vision.invented import invent, random_position
 from tests.vision.variants import POOR_COPIES, VARIANTS, on_desktop
 from vision import BoardReader, Grid, NoBoard, load_skins, read_board
 from vision.labels import CheckResult, Label, judge
-from vision.locate import Found
 from vision.reader import find_board, find_cells, read_grid
 
 
@@ -397,28 +396,6 @@ def test_the_pointer_on_a_flag_does_not_hide_a_win():
     point_at(picture, clean.grid.cell_box(tuple(np.argwhere(clean.board.cells == Cell.FLAG)[3])))
     reading = read_board(picture)
     assert (reading.state, np.count_nonzero(reading.hidden)) == (State.WON, 1)
-
-
-@pytest.mark.parametrize(("behind", "sides"), [(2, {"right"}), (4, set())])
-def test_a_side_is_open_where_one_more_line_is_about_as_likely(behind, sides, monkeypatch):
-    picture = own("winemine-fresh").picture
-    whole = read_board(picture).grid
-    narrower = Grid(whole.col_edges[:-1], whole.row_edges)
-    found = [Found(narrower, {}, 50), Found(whole, {}, 50 - behind)]
-    monkeypatch.setattr("vision.reader.look_closely", lambda *_: found)
-    monkeypatch.setattr("vision.reader.open_sides", lambda *_: frozenset())
-    reading = find_cells(picture, [])
-    assert (reading.grid, reading.open_sides) == (narrower, sides)
-
-
-def test_a_side_is_open_where_the_cells_take_a_line_away(monkeypatch):
-    picture = own("winemine-fresh").picture
-    whole = read_board(picture).grid
-    picture[:, round(whole.col_edges[-2]) :] = 250
-    found = [Found(whole, {}, 50), Found(Grid(whole.col_edges[:-1], whole.row_edges), {}, 49)]
-    monkeypatch.setattr("vision.reader.look_closely", lambda *_: found)
-    monkeypatch.setattr("vision.reader.open_sides", lambda *_: frozenset())
-    assert find_cells(picture, []).open_sides == {"right"}
 
 
 def test_a_number_that_may_stand_still_proves_nothing():

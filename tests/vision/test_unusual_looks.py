@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from solver import State
-from vision import BoardReader, Grid, read_board
+from vision import BoardReader, Grid, NoBoard, read_board
 from vision.reader import find_board
 
 SOLVED = ["1*10001*10", "1110001110", "0000111000", "11001*1011", "*10011101*"]
@@ -109,3 +109,18 @@ def test_a_puzzle_or_a_table_is_no_game(entries, seed):
     rows = ["".join(row) for row in np.random.default_rng(seed).choice([*entries], (10, 10))]
     letters = {letter: letter for letter in "KQRBNP"}
     assert not cells_of(drawn(rows, tiles=dict.fromkeys(entries, OPEN), words=letters)).confirmed
+
+
+@pytest.mark.parametrize("mark", ["-", ".", "_"])
+def test_a_small_mark_tells_a_blank_from_a_cover_of_the_same_colour(mark):
+    picture = drawn(IN_PLAY, tiles={".": OPEN}, words={"0": mark})
+    assert list(cells_of(picture).board.rows) == IN_PLAY
+
+
+def test_one_dot_on_an_untouched_grid_is_a_loss_only_if_the_game_says_so():
+    picture = drawn(["." * 10] * 10, heading="Minesweeper")
+    cv2.circle(picture, (166, 242), 9, (0, 0, 0), -1, cv2.LINE_AA)
+    with pytest.raises(NoBoard):
+        read_board(picture)
+    cv2.putText(picture, "You lose!", (250, 45), cv2.FONT_HERSHEY_SIMPLEX, 0.7, (0, 0, 0), 2, cv2.LINE_AA)
+    assert read_board(picture).state is State.LOST

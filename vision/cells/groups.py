@@ -11,7 +11,7 @@ from vision.cells.distances import sketch_distances, tile_distances
 from vision.cells.masks import Mask
 from vision.cells.measure import Features
 from vision.cells.outline import Floats
-from vision.thresholds import NEIGHBOURING_TILE, SAME_GLYPH, SAME_TILE, SEAMLESS
+from vision.thresholds import NEIGHBOURING_TILE, SAME_GLYPH, SAME_MARK, SAME_TILE, SEAMLESS
 
 Indices = NDArray[np.intp]
 PART = 512
@@ -59,9 +59,10 @@ def _next_leaders(features: Features, plain: Mask, chances: Floats, leaders: Ind
     candidates = np.concatenate([known, new])
     images, others = features[new], features[candidates]
     tiles, sketches = tile_distances(images, others), sketch_distances(images.sketch, others.sketch)
+    marks = np.abs(images.mark.T[:, :, None] - others.mark.T[:, None]).max(axis=0)
     distances = np.where(
         plain[new, None],
-        np.maximum(tiles / SAME_TILE, sketches / 2),
+        np.max([tiles / SAME_TILE, sketches / 2, marks / SAME_MARK], axis=0),
         np.maximum(tiles / NEIGHBOURING_TILE, sketches / SAME_GLYPH),
     )
     agree = np.sqrt(chances[new]) @ np.sqrt(chances[candidates]).T > 0.3

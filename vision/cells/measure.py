@@ -27,6 +27,7 @@ _BLUR = np.exp(-0.5 * ((np.arange(SIDE) - np.arange(SIDE)[:, None]) / 3) ** 2).a
 SKETCH = 8
 _SKETCH = np.exp(-0.5 * ((np.arange(SIDE) - np.linspace(6, 25, SKETCH)[:, None]) / 1.7) ** 2)
 _SKETCH = (_SKETCH / _SKETCH.sum(axis=1, keepdims=True)).astype(np.float32)
+_MARK = np.repeat(np.array([0, -1, 0, 1, 0, -1, 0], np.float32) / 6, [7, 3, 3, 6, 3, 3, 7])
 _FACE_SPOTS = np.array(
     [
         (a, b)
@@ -55,6 +56,8 @@ class Features:
     """The glyph's mean colour."""
     spread: Floats
     """The most by which one colour channel varies over the whole cell."""
+    mark: Floats
+    """From top to bottom, how much lighter the middle is than its flanks. It shows a dot or an underscore."""
     outline: Floats
     """Which way the glyph's edge runs in each of its zones."""
     likeness: Floats
@@ -71,6 +74,11 @@ class Features:
     @property
     def plain(self) -> NDArray[np.bool_]:
         return self.contrast == 0
+
+    @property
+    def uneven(self) -> Floats:
+        """The most by which one colour channel varies over the sketch."""
+        return np.asarray(np.ptp(self.sketch.reshape(len(self), -1, 3), axis=1).max(axis=1))
 
     def with_bare_tiles(self, bare: NDArray[np.bool_]) -> Features:
         """Takes the middle's colour for the face of these cells, where a wide bevel passed for it."""
@@ -128,6 +136,7 @@ def _measure_on(images: Images, face: Floats) -> Features:
         contrast=contrast,
         ink=(colours @ weights)[..., 0],
         spread=np.ptp(colours, axis=2).max(axis=1),
+        mark=(away[:, 0] @ _MARK).reshape(count, -1, 2).mean(axis=2),
         outline=shape,
         likeness=matches,
         size=np.stack([mask.max(axis=1).mean(axis=1), mask.max(axis=2).mean(axis=1)], axis=1),

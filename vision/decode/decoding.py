@@ -95,7 +95,7 @@ def _flat(cells: Cells, seamless: Mask) -> Mask:
 
 def _blemished(cells: Cells, groups: CellGroups) -> Mask:
     """Bare cells that are uneven among even ones, as under a tile that flies off."""
-    uneven = np.ptp(groups.features.sketch.reshape(len(groups), -1, 3), axis=1).max(axis=1)[groups.index]
+    uneven = groups.features.uneven[groups.index]
     found = np.zeros(cells.shape, bool)
     for fellows in (groups.plain[groups.index] & (cells == meaning) for meaning in (0, COVERED)):
         if len(usual := np.sort(uneven[fellows])) > 5:

@@ -72,9 +72,8 @@ def inputs_of(groups: CellGroups, so_far: Scores) -> board_model.Inputs:
 def _looks(groups: CellGroups) -> Floats:
     """`[group, measure]`. Of colours it sees only how light and how red they are."""
     features, counts = groups.features, groups.count()
-    uneven = np.ptp(features.sketch.reshape(len(groups), -1, 3), axis=1).max(axis=1)
     red = [colour[:, 0] - colour[:, 1:].max(axis=1) for colour in (features.face, features.ink)]
-    levels = np.column_stack([features.rim, features.spread, features.contrast, uneven, *red])
+    levels = np.column_stack([features.rim, features.spread, features.contrast, features.uneven, *red])
     shares = np.c_[features.size, np.log(counts) / 4, counts / counts.sum(), features.face.mean(axis=1) / 255]
     return np.asarray(np.c_[np.arcsinh(levels / 3) / 3, shares, groups.plain, features.plain], np.float32)
 

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.grid import Picture
+from vision.grid import Grid, Picture
 
 Lines = NDArray[np.float64]
 Strengths = NDArray[np.float32]
@@ -19,21 +19,15 @@ FAINTEST = 0.4
 """The root of the step in grey levels by which dividers must stand out, on average along them."""
 
 
-def snapped(picture: Picture, xs: Lines, ys: Lines, rows: slice, columns: slice) -> tuple[Lines, Lines]:
-    """`rows` and `columns` are the board's own cells. Where no divider shows, the lines stay as they are."""
-    own_xs, own_ys = xs[columns.start : columns.stop + 1], ys[rows.start : rows.stop + 1]
-    corner = np.maximum([own_xs[0] - 2, own_ys[0] - 2], 0).astype(int)
-    part, scale = picture[corner[1] : round(own_ys[-1]) + 2, corner[0] : round(own_xs[-1]) + 2], 1
+def snapped(picture: Picture, xs: Lines, ys: Lines) -> Grid:
+    """Where no divider shows, the lines stay as they are."""
+    left, top = (max(int(lines[0] - 2), 0) for lines in (xs, ys))
+    part, scale = picture[top : round(ys[-1]) + 2, left : round(xs[-1]) + 2], 1
     while min(xs[1] - xs[0], ys[1] - ys[0]) / scale >= 2 * WORKING_PITCH:
         part, scale = np.asarray(cv2.resize(part, None, fx=0.5, fy=0.5), np.uint8), 2 * scale
-    own_xs, own_ys = (own_xs - corner[0]) / scale, (own_ys - corner[1]) / scale
-    moved_xs = _snapped(part, own_xs, own_ys) * scale + corner[0]
-    moved_ys = _snapped(np.asarray(cv2.transpose(part), np.uint8), own_ys, own_xs) * scale + corner[1]
-    return _extended(moved_xs, columns.start, len(xs)), _extended(moved_ys, rows.start, len(ys))
-
-
-def _extended(lines: Lines, before: int, count: int) -> Lines:
-    return np.pad(lines, (before, count - before - len(lines)), "reflect", reflect_type="odd")
+    xs, ys = (xs - left) / scale, (ys - top) / scale
+    columns, rows = _snapped(part, xs, ys), _snapped(np.asarray(cv2.transpose(part), np.uint8), ys, xs)
+    return Grid(tuple((scale * columns).tolist()), tuple((scale * rows).tolist())).shifted(left, top)
 
 
 def _snapped(picture: Picture, lines: Lines, across: Lines) -> Lines:

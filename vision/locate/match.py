@@ -17,12 +17,12 @@ from vision.cells.masks import COVERED
 from vision.grid import Box, Grid, Picture
 from vision.levels import USUAL_SHAPES
 from vision.locate.dividers import snapped
-from vision.locate.sides import FAINTEST_DIVIDER
 from vision.skins import Skin, Theme
 
 ROW_STEP = 11
 """Covered tiles are sought along every so many rows of pixels."""
-SAME_COLOUR, SMALLEST_FACE, FEWEST_RUNS = 2, 7, 10
+SAME_COLOUR, FAINTEST_DIVIDER = 2, 5
+SMALLEST_FACE, FEWEST_RUNS = 7, 10
 LINE_SHARE = 0.1
 """Of its cells that must show a tile, for a line to be the board's. Large glyphs break some tiles up."""
 Range = tuple[tuple[float, ...], tuple[float, ...]]
@@ -117,8 +117,7 @@ def _grid(
             if min(*board.mean(axis=0), *board.mean(axis=1)) > LINE_SHARE and tiles.sum() - board.sum() < 4:
                 xs = first[0] + pitch[0] * (np.arange(width + 1) + x - 0.5)
                 ys = first[1] + pitch[1] * (np.arange(height + 1) + y - 0.5)
-                xs, ys = snapped(picture, xs, ys, slice(0, height), slice(0, width))
-                return Grid(tuple(xs.tolist()), tuple(ys.tolist()))
+                return snapped(picture, xs, ys)
     return None
 
 

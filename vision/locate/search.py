@@ -9,8 +9,9 @@ import numpy as np
 
 from templates import screen_model as model
 from vision.grid import Box, Grid, Picture
-from vision.locate.fit import FEWEST_CELLS, Found, fit_grids
+from vision.locate.fit import FEWEST_CELLS, fit_grid
 from vision.locate.maps import Maps, Pair, maps_of
+from vision.locate.sides import settle_sides
 
 FIRST_GLANCE = 85_000
 """Pixels. At this size, cells of 13 pixels on a 1080p screen can still be noticed."""
@@ -56,7 +57,7 @@ def find_grids(picture: Picture) -> list[Grid]:
     """The grids that may be a board, the likelier first, from the first round of search that finds any."""
     for sightings in glances(picture):
         looks = (look_closely(picture, each) for each in sightings[:4] if each.shape == "squares")
-        if grids := list(dict.fromkeys(found.grid for look in looks for found in look)):
+        if grids := list(dict.fromkeys(settle_sides(picture, grid)[0] for grid in looks if grid)):
             return grids
     return []
 
@@ -76,23 +77,21 @@ def _sightings(maps: Maps) -> Iterator[Sighting]:
                 yield Sighting(patch.box, cell, chance, shape)
 
 
-def look_closely(picture: Picture, sighting: Sighting) -> list[Found]:
-    """The grids that a sighting may be. A poor guess at its extent or its cells is mended by another look."""
-    box, cell, found = sighting.box, sighting.cell, []
+def look_closely(picture: Picture, sighting: Sighting) -> Grid | None:
+    """The grid of a sighting. A poor guess at its extent or its cells is mended by another look."""
+    box, cell, grid = sighting.box, sighting.cell, None
     for look in range(1, 5):
         maps = maps_of(picture, box.grown(round(look * MARGIN * cell.max())), model.PITCH / cell)
         if not (patches := [patch for patch in maps.patches(model.BOARD) if patch.box.within(box).area]):
-            return []
+            return None
         # The place within a cell shows only at about the right scale.
         guess, cell = cell, maps.cell_size(patches[0])
         if np.abs(np.log(cell / guess)).max() > 0.35 and cell.max() >= SMALLEST_CELL:
             continue
-        if not (found := fit_grids(picture, maps, patches[0])):
-            return []
-        box, cell = found[0].grid.box, np.array(found[0].grid.cell_size)
-        if cell.max() < SMALLEST_CELL:
-            return []
+        if not (grid := fit_grid(picture, maps, patches[0])) or max(grid.cell_size) < SMALLEST_CELL:
+            return None
+        box, cell = grid.box, np.array(grid.cell_size)
         wanted = box.grown(round(MARGIN / 2 * cell.max())).within(Box.of(picture))
         if np.abs(np.log(cell / guess)).max() < 0.22 and wanted.within(maps.box) == wanted:
             break
-    return found
+    return grid

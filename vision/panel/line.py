@@ -23,8 +23,6 @@ SURE, POSSIBLE = 0.93, 0.25
 DIGIT_STEP, WIDE_STEP = 0.9, 1.8
 """In digit heights, from one character's middle to the next: the least that may hold a space, and two."""
 NUMBER = re.compile(r"-?[\d?]+(?:(?: ?/ ?|[:. ])[\d?]+)*s?")
-RULER = re.compile(r"(?<![\d:/])\d +\d +\d(?![\d:/])")
-"""The numbers over the columns. Two of them could pass for a counter and a clock."""
 LONGEST_NUMBER = 7
 """In characters. A longer text of OCR's holds more than one counter."""
 
@@ -41,9 +39,7 @@ def with_counters(picture: Picture, texts: list[Text], counters: list[Box]) -> l
         line = read_line(picture, box)
         found = [line.part(*match.span()) for match in NUMBER.finditer(line.words)]
         found = [text for text in found if not text.box.gap_to(box)]
-        if RULER.search(line.words):
-            texts = [text for text in texts if text not in there]
-        elif len(found) == 1 and not re.search(r"\?|\d \d", found[0].words):
+        if len(found) == 1 and not re.search(r"\?|\d \d", found[0].words):
             texts = [text for text in texts if text not in there] + found
     return texts
 

@@ -7,15 +7,16 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
+import numpy as np
 
 from vision.grid import Box, Grid, Picture
 from vision.locate import find_region
 from vision.panel import ocr
-from vision.panel.counter import lit_counters
+from vision.panel.counter import Counter, lit_counters
 from vision.panel.line import with_counters
 from vision.panel.numbers import Number, find_numbers
 from vision.panel.parts import Icon, Parts, find_parts
-from vision.panel.words import captions, says
+from vision.panel.words import captions, is_about_a_file, names_the_game, says
 
 REACH = 7
 """How far from the board a game's panel can lie, in cells."""
@@ -25,6 +26,7 @@ LEAST_REGION = 60
 """Pixels round the board that are always the game's, as are a cell and a half."""
 TITLE_BAR = 36
 """Its usual height in pixels. A dense screen doubles it."""
+CLOCK = re.compile(r"\d+:\d\d|\d+ ?s\b|^\d+\.\d\d?$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,18 +68,19 @@ class Panel:
     @cached_property
     def texts(self) -> list[ocr.Text]:
         counters = [box for box in self.parts.counters if not self.grid.box.holds(*box.middle)]
-        return with_counters(
-            self.picture, ocr.read_texts(self.picture, self.area, self.parts.lines), counters
-        )
+        return with_counters(self.picture, self.texts_in(self.area), counters)
+
+    def texts_in(self, area: Box) -> list[ocr.Text]:
+        return ocr.read_texts(self.picture, area, self.parts.lines)
 
     @cached_property
     def parts(self) -> Parts:
         """Large digits on the board could run into a line of text beside it."""
-        picture = self.picture.copy()
-        if not self.over_the_board:
-            cells = picture[self.grid.box.slices]
-            cells[:] = cv2.mean(cells)[:3]
-        return find_parts(picture, self.area)
+        if self.over_the_board:
+            return find_parts(self.picture, self.area)
+        board = self.grid.box
+        blanked = cv2.rectangle(self.picture.copy(), board, cv2.mean(self.picture[board.slices]), cv2.FILLED)
+        return find_parts(np.asarray(blanked, np.uint8), self.area)
 
     @cached_property
     def icons(self) -> list[Icon]:
@@ -89,7 +92,7 @@ class Panel:
     def numbers(self) -> list[Number]:
         """Lit displays are read by their segments, which OCR confuses."""
         texts = [text for text in self.texts if not self.grid.box.holds(*text.box.middle)]
-        clocks = [text.box for text in texts if re.fullmatch(r"\d+:\d\d", text.words)]
+        clocks = [text.box for text in texts if CLOCK.fullmatch(text.words)]
         displays = (
             each for each in lit_counters(self.picture, self.grid) if all(map(each.box.gap_to, clocks))
         )
@@ -126,9 +129,7 @@ class Panel:
     def has_clock(self) -> bool:
         """Whether a time plainly shows in the game's region."""
         near = [text.words for text in self.texts if self.region.holds(*text.box.middle)]
-        return any(re.search(r"\d\d:\d\d|\b0:\d\d|\d ?s\b|^\d+\.\d\d?$", words) for words in near) or any(
-            says(number.label, "time") for number in self.numbers
-        )
+        return any(map(CLOCK.search, near)) or any(says(number.label, "time") for number in self.numbers)
 
     @cached_property
     def face(self) -> Box | None:
@@ -142,7 +143,7 @@ class Panel:
     def is_minesweeper(self) -> bool:
         """It takes the game's name as a heading, a count of mines, or two lesser signs."""
         board = self.grid.box
-        names = [text for text in self.texts if says(text.words, "name") and not _is_about_a_file(text.words)]
+        names = [text for text in self.texts if names_the_game(text.words)]
         if any(text.box.gap_to(board._replace(y=text.box.y)) == 0 and len(text.words) < 30 for text in names):
             return True
         counts = [number for number in self.numbers if number.counts_mines]
@@ -158,11 +159,19 @@ class Panel:
         displays = sum(number.beside_face for number in self.numbers) > 1 or (self.face and self.has_clock)
         levels = sum(bool(captions(self.texts, level)) for level in ("easy", "medium", "hard")) > 1
         rules = any(
-            says(text.words, "mines", "flags") and not _is_about_a_file(text.words) for text in self.texts
+            says(text.words, "mines", "flags") and not is_about_a_file(text.words) for text in self.texts
         )
         return sum(map(bool, (names, counts or rules, lit, self.face, levels, displays))) >= 2
 
 
-def _is_about_a_file(words: str) -> bool:
-    """A terminal or an editor beside the grid may name this very program."""
-    return re.search(r"[$/\\>~_]|\.\w|bot\b|\bboard\b", words, re.IGNORECASE) is not None
+def texts_in(picture: Picture, area: Box | None = None) -> list[ocr.Text]:
+    area = area or Box.of(picture)
+    return ocr.read_texts(picture, area, find_parts(picture, area).lines)
+
+
+def counters_near(picture: Picture, grid: Grid, box: Box) -> list[Counter]:
+    """The numbers on the line of this box. It is much quicker than reading the whole panel."""
+    if lit := [counter for counter in lit_counters(picture, grid) if not counter.box.gap_to(box)]:
+        return lit
+    line = Box(box.x - 150, box.y - 16, box.width + 300, box.height + 32).within(Box.of(picture))
+    return [number.counter for number in find_numbers(picture, texts_in(picture, line), [])]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import reduce
 
 import cv2
 import numpy as np
@@ -44,8 +43,7 @@ def find_parts(picture: Picture, area: Box, scale: float = 1) -> Parts:
     chances = classify(np.array([_as_cell(picture, box) for box in icons])) if icons else np.zeros((0, 1))
     kinds = zip(icons, chances, strict=True)
     named = [Icon(CLASSES[row.argmax()], box) for box, row in kinds if row.max() > SURE_KIND]
-    crosses = [icon.box for icon in named if icon.kind == "crossed"]
-    return Parts(named, counters, buttons, reduce(_with_cross, crosses, _lines(maps)))
+    return Parts(named, counters, buttons, _lines(maps))
 
 
 def find_counters(picture: Picture, area: Box) -> list[Box]:
@@ -97,16 +95,6 @@ def _lines(maps: Maps) -> list[Box]:
             line = Box(x - 1, round(y - 0.75 * height), width + 2, round(1.5 * height) + 1)
             lines.append(line.shifted(*maps.box[:2]).within(maps.box))
     return lines
-
-
-def _with_cross(lines: list[Box], cross: Box) -> list[Box]:
-    """A cross is a character too: by itself it closes a message, and between two numbers it gives a size."""
-    level = [
-        box for box in lines if box.y < cross.middle[1] < box.bottom and box.gap_to(cross) < cross.height
-    ]
-    joined = level if len(level) > 1 else []
-    line = reduce(Box.joined, joined, cross.grown(cross.height // 4))
-    return lines if len(level) == 1 else [box for box in lines if box not in joined] + [line]
 
 
 def _as_cell(picture: Picture, box: Box) -> Picture:

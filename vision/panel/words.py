@@ -8,6 +8,7 @@ import unicodedata
 from functools import cache
 from importlib.resources import files
 from itertools import pairwise
+from statistics import median
 
 from solver.board import State
 from vision.panel.ocr import Text
@@ -72,8 +73,10 @@ def pieces(text: Text) -> list[Text]:
     places = [at for at, letter in enumerate(text.words) if not letter.isspace()]
     if len(places) != len(text.middles):
         return [text]
-    gaps = zip(places[1:], text.middles, text.middles[1:], strict=False)
-    starts = [0, *(at for at, left, right in gaps if right - left > 1.25 * text.box.height), len(text.words)]
+    steps = [right - left for left, right in pairwise(text.middles)]
+    # In a terminal's font, one space makes two steps.
+    wide = max(1.25 * text.box.height, 2.5 * median(steps) if len(steps) > 4 else 0)
+    starts = [0, *(at for at, step in zip(places[1:], steps, strict=True) if step > wide), len(text.words)]
     return [text] if len(starts) == 2 else [text.part(start, end) for start, end in pairwise(starts)]
 
 
@@ -91,6 +94,15 @@ def is_about_something_else(texts: list[Text]) -> bool:
     sentences = [sentence for text in texts for sentence in re.split(r"[.!?]", text.words)]
     sentences = [words for words in sentences if len(re.findall(r"[^\W\d]{2,}", words)) > 3]
     return any(not says(words, *GAME_WORDS) for words in sentences)
+
+
+def names_the_game(words: str) -> bool:
+    return says(words, "name") and not is_about_a_file(words)
+
+
+def is_about_a_file(words: str) -> bool:
+    """A terminal or an editor beside the grid may name this very program."""
+    return re.search(r"[$/\\>~_]|\.\w|bot\b|\bboard\b", words, re.IGNORECASE) is not None
 
 
 def _states(texts: list[Text], kind: str) -> bool:

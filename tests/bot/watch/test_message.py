@@ -4,11 +4,13 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
+from bot.watch.captions import menu_controls
+from bot.watch.message import Message
 from solver import State
 from tests.vision.invented import FONTS
 from vision import Grid
 from vision.grid import Box
-from vision.panel import Counter, Message, Panel, menu_controls, total_by_flag
+from vision.panel import Counter, Panel, total_by_flag
 from vision.panel.numbers import find_numbers
 from vision.panel.ocr import Text
 from vision.panel.parts import Icon, Parts

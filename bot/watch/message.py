@@ -10,13 +10,10 @@ from functools import cached_property, reduce
 import cv2
 import numpy as np
 
+from bot.watch.captions import level_captions, lone_captions, without_forbidden
 from solver.board import State
 from vision.grid import Box, Picture
-from vision.panel import ocr
-from vision.panel.controls import level_captions, lone_captions, without_forbidden
-from vision.panel.ocr import Text
-from vision.panel.panel import Panel
-from vision.panel.words import captions, ending_in, is_about_something_else, pieces, says
+from vision.panel import Panel, Text, captions, ending_in, is_about_something_else, pieces, says
 
 SAME_TEXT = 0.85
 """The correlation of a text with itself once the page is dimmed or the text is lit or selected."""
@@ -60,7 +57,7 @@ class Message:
     @cached_property
     def all_texts(self) -> list[Text]:
         """The nearest to the middle of the board first, where a dialog lies over the page's own buttons."""
-        texts = ocr.read_texts(self.panel.picture, self.area, self.panel.parts.lines)
+        texts = self.panel.texts_in(self.area)
         return sorted(texts, key=lambda text: math.dist(text.box.middle, self.panel.grid.box.middle))
 
     @cached_property

@@ -1,0 +1,107 @@
+"""Trains `sides.onnx` on grids that lie on drawn games, with a line too many or too few, or cut off."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator
+from itertools import chain, count, islice
+from random import Random
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+from torch.nn import functional
+
+from templates import screen_model
+from templates import side_model as model
+from templates.training import loop
+from templates.training.glyphs import GlyphPainter
+from templates.training.panels import draw_page
+from templates.training.pen import Pen, Rect, between
+from templates.training.screens import cover_a_side, crop_of, draw_scene, lost_lines
+from templates.training.terminal import SHAPES
+
+STEPS, BATCH = 20_000, 24
+FRESH, KEPT = 5, 20_000
+"""Each step draws so many views, and learns from a batch out of the latest so many."""
+VIEWS = 3
+SHIFT_ODDS = {-4: 0.7, -3: 0.8, -2: 2, -1: 8, 0: 77, 1: 8, 2: 2.5, 3: 0.7, 4: 0.3}
+Example = tuple[NDArray[np.int8], NDArray[np.intp], NDArray[np.bool_]]
+"""The measures, and for each side its place in `SHIFTS` and whether it is open."""
+
+
+def draw_examples(dice: Random, glyphs: GlyphPainter) -> Iterator[Example]:
+    """A few views of one game."""
+    typed, height = dice.random() < 0.33, round(between(dice, 12, 30))
+    stretch = dice.choice(SHAPES) * between(dice, 0.8, 1.15) if typed else dice.choice((1,) * 5 + (0.8, 1.4))
+    size, counts = (round(height * stretch), height), [round(between(dice, 6, 17)) for _ in range(2)]
+    board = Rect.at(5 * size[0], 5 * height, counts[0] * size[0], counts[1] * height)
+    pen = Pen(np.zeros(((counts[1] + 10) * height, (counts[0] + 10) * size[0], 3), np.uint8), dice, glyphs)
+    draw_page(pen, em := height * between(dice, 0.3, 1.1))
+    region, scene = draw_scene(pen, board, size, em, screen_model.BOARD, typed)[0], pen.image
+    for _ in range(VIEWS):
+        pen.image = scene.copy()
+        view = cover_a_side(pen, board, size, em) if dice.random() < (0.05 if typed else 0.18) else pen.bounds
+        crop = Rect(*map(round, crop_of(dice, board, region, size, pen.bounds)))
+        pen.image, lost = pen.part(crop).copy(), lost_lines(board, view.within(crop), size)
+        shifts = dice.choices(list(SHIFT_ODDS), list(SHIFT_ODDS.values()), k=4)
+        error = dice.choice((1, 1, 3 + typed))  # With no dividers to go by, the lines may be well off.
+        edges = []
+        for axis in (0, 1):
+            first, last = lost[axis] + shifts[axis], counts[axis] - lost[axis + 2] - shifts[axis + 2]
+            lines = np.arange(first, last + 1) * (1 + error * dice.gauss(0, 0.002)) + error * dice.gauss(
+                0, 0.02
+            )
+            lines = board[axis] - crop[axis] + size[axis] * lines
+            room = pen.image.shape[1 - axis]
+            if last - first >= 4 and min(lines[0], room - lines[-1]) > -0.9 * size[axis]:
+                edges.append(lines.tolist())
+        if len(edges) == 2:
+            wanted = np.clip(shifts, model.SHIFTS[0], model.SHIFTS[-1]) - model.SHIFTS[0]
+            # A `Rect` begins on the left, and the model at the top.
+            yield model.measures(pen.worn(), *edges), np.roll(wanted, -1), np.roll(lost, -1) > 0
+
+
+class Network(nn.Module):
+    """From blocks to cells, to columns of them, to sides, and last to each side among the other three."""
+
+    def __init__(self, measures: int) -> None:
+        super().__init__()
+        parts, lines = model.CELL // model.BLOCK, (2 * model.DEPTH, 1)
+        self.columns = nn.Sequential(
+            loop.convolution(measures, 32, 1),
+            loop.convolution(32, 64, parts, parts),
+            loop.convolution(64, 48, 1),
+            loop.convolution(48, 96, lines, lines),
+            loop.convolution(96, 64, 1),
+        )
+        self.sides = loop.convolution(4 * 64, 64, 1)
+        self.among = nn.Sequential(loop.convolution(64, 96, (4, 1)), loop.convolution(96, 64, 1))
+        self.head = nn.Conv2d(64, len(model.SHIFTS) + 1, 1)
+
+    def forward(self, planes: Tensor) -> Tensor:
+        columns = self.columns(planes)
+        along, window = columns[..., 1:-1], (1, model.LENGTH)
+        pooled = functional.avg_pool2d(along, window), functional.max_pool2d(along, window)
+        sides = self.sides(torch.cat([*pooled, columns[..., :1], columns[..., -1:]], 1))
+        return self.head(sides + self.among(torch.cat([sides, sides[:, :, :3]], 2)))
+
+
+def _losses(given: Tensor, _: Tensor, shifts: Tensor, cuts: Tensor) -> Tensor:
+    where = functional.cross_entropy(given[:, :-1, :, 0], shifts)
+    return torch.stack([where, 2 * functional.binary_cross_entropy_with_logits(given[:, -1, :, 0], cuts)])
+
+
+def train(glyphs: GlyphPainter, run: loop.Run) -> None:
+    dice = Random(run.seed)
+    drawn = chain.from_iterable(draw_examples(dice, glyphs) for _ in count())
+    examples = deque(islice(drawn, 1000), KEPT)
+
+    def batch() -> tuple[Tensor, ...]:
+        examples.extend(islice(drawn, FRESH))
+        measures, shifts, cuts = map(np.array, zip(*dice.sample(examples, BATCH), strict=True))
+        planes = torch.from_numpy(measures).contiguous(memory_format=torch.channels_last) * model.UNIT
+        return planes, torch.from_numpy(shifts), torch.from_numpy(cuts).float()
+
+    loop.train(Network(len(examples[0][0])), batch, _losses, model.MODEL, run)
