@@ -70,8 +70,8 @@ def _evened(picture: Image, xs: Sequence[float], ys: Sequence[float]) -> Pixels:
         for edges in (xs, ys)
     )
     left, top = max(int(x[0]), 0), max(int(y[0]), 0)
-    part = picture[top : int(y[-1]) + 2, left : int(x[-1]) + 2]
-    part = cv2.blur(part, [round(places[1] - places[0]) | 1 for places in (x, y)])
+    near = picture[top : int(y[-1]) + 2, left : int(x[-1]) + 2]
+    part = cv2.blur(near, [round(places[1] - places[0]) | 1 for places in (x, y)])
     across, down = np.meshgrid(x - left, y - top)
     image = cv2.remap(part, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     image = cv2.cvtColor(image, cv2.COLOR_BGR2BGRA)

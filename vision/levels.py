@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import numpy as np
+from numpy.typing import NDArray
+
 _TOTALS = {(8, 8): 10, (9, 9): 10, (8, 10): 10, (16, 16): 40, (14, 18): 40, (16, 30): 99, (20, 24): 99}
 USUAL_SHAPES = sorted({*_TOTALS, *(shape[::-1] for shape in _TOTALS)})
 
@@ -11,6 +14,6 @@ def usual_total(shape: tuple[int, ...]) -> int | None:
     return _TOTALS.get((min(shape), max(shape)))
 
 
-def is_usual(shape: tuple[int, ...]) -> bool:
-    """Whether a board of this size is square, or one of the usual levels."""
-    return shape[0] == shape[1] or usual_total(shape) is not None
+def is_usual(rows: NDArray[np.intp], columns: NDArray[np.intp]) -> NDArray[np.bool_]:
+    """Whether each of these sizes is square, or one of the usual levels."""
+    return np.asarray((rows == columns) | (np.c_[rows, columns][:, None] == USUAL_SHAPES).all(2).any(1))

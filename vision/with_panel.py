@@ -9,7 +9,7 @@ import numpy as np
 from solver.board import Source, State, positions
 from vision.board_reader import Reading
 from vision.cells.cut import cut_cells
-from vision.cells.masks import FLAG, MINE, UNREADABLE, Mask
+from vision.cells.masks import FLAG, MINE, QUESTION, UNREADABLE, Mask
 from vision.decode.ending import state_of
 from vision.evidence.glyphs import weigh_glyphs
 from vision.evidence.scores import Scores
@@ -111,8 +111,10 @@ def _total(picture: Picture, reading: Reading, counter: Counter | None, panel: P
         found = choose_total(fractions, False, board, allows)
     if not found or not found.mines or not found.counter:
         return Total(counter)
-    # A cell under the pointer may hide a flag, unless a board of this size usually has just this many mines.
-    unseen = np.count_nonzero((board.cells == UNREADABLE) & ~deduce(board.cells)[1])
+    # A cell under the pointer may hide a flag, and an unknown game's only mark may be its flag.
+    # Neither matters if a board of this size usually has just this many mines.
+    marks = (board.cells == QUESTION) & (reading.skin is None and not (board.cells == FLAG).any())
+    unseen = np.count_nonzero(((board.cells == UNREADABLE) | marks) & ~deduce(board.cells)[1])
     level = levels.get((board.width, board.height)) or usual_total(board.cells.shape) or 0
     if found.counter.total is None and unseen and reading.state is not State.FRESH and found.mines != level:
         return Total(

@@ -75,9 +75,13 @@ def _draw_row(pen: Pen, row: Rect, em: float) -> Rect:
     dice, way, height = pen.dice, pen.dice.random(), row.height
     if way < 0.2:
         pen.box(row.grown(em, height / 5), any_colour(dice), em / 10)
-    if way < 0.43:
+    if way < 0.38:
         pen.widgets(row, height)
-    elif way < 0.51:
+    elif way < 0.46:  # a status line, in small print
+        small = max(em * dice.uniform(0.5, 0.9), 8)
+        for left in np.arange(row.left, row.right, 14 * small).tolist():
+            pen.counter(Rect.at(left, row.top, 12 * small, small))
+    elif way < 0.52:
         row = _draw_ruler(pen, row, em * dice.uniform(0.6, 1))
     elif way < 0.58:
         row = _draw_terminal(pen, row, round(max(em * dice.uniform(0.8, 1.2), 12)))

@@ -123,7 +123,7 @@ def draw_panel(pen: Pen, board: Rect, size: tuple[int, int], em: float) -> tuple
         )
         pen.paste(board.left - size[0], board.top - cell, wall)
     _draw_rulers(pen, board, size, ruled, 0 if inside else rim * dice.choice((1, 1, 2)))
-    return region, ground
+    return region.joined(board.grown(not is_bare)), ground
 
 
 def _draw_rulers(pen: Pen, board: Rect, size: tuple[int, int], sides: list[int], gap: float) -> None:

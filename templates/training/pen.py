@@ -272,7 +272,7 @@ class Pen:
         is_lit = ground.max() < 40 and dice.random() < 0.6
         plain = self.glyphs.terminal_font if dice.random() < 0.15 else self.glyphs.text_font
         font = self.glyphs.display_font(dice) if is_lit else plain(dice)
-        value = dice.choice((0, 1, 10, 40, 99, *map(dice.randrange, (10, 10, 60, 100))))
+        value = dice.choice((0, 1, 10, 40, 99, *map(dice.randrange, (10, 10, 20, 60, 100, 200))))
         digits = dice.choice(NUMBERS[3:6] if "DSEG" in font.name else NUMBERS).format(value)
         number, height = written(font, digits), rect.height * dice.choice((1, dice.uniform(0.6, 1)))
         label = written(self.glyphs.text_font(dice) if is_lit else font, dice.choice(LABELS))

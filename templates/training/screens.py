@@ -67,7 +67,7 @@ def draw_screen(dice: Random, glyphs: GlyphPainter, square: int) -> Screen:
     else:
         region, twin = draw_scene(pen, board, size, em, kind, typed)
         if not twin and dice.random() < (0.06 if typed else 0.2):
-            view = cover_a_side(pen, board, size, em)
+            view = cover_a_side(pen, board, region, size, em)
 
     scale = square / np.array([breadth, side])
     # The reader pads to whole blocks. Padding of one depth would tell the model where a board was cut.
@@ -106,7 +106,7 @@ def draw_scene(
         twin = _repeat(pen, board, region, size, BOTTOM if typed else RIGHT)
     elif dice.random() < (0.04 if typed else 0.16):
         draw_message(pen, board, em)
-    elif dice.random() < 0.05:  # Another window hides a corner, and leaves the sides to be seen.
+    elif dice.random() < 0.08:  # Another window hides a corner, and leaves the sides to be seen.
         corner = list(board.grown(4 * size[1]))
         for axis, share in enumerate(dice.sample((dice.uniform(0.2, 0.8), dice.uniform(0.1, 0.4)), 2)):
             side = axis + dice.choice((0, 2))
@@ -136,19 +136,23 @@ def _place(dice: Random, side: int, length: int) -> int:
     return round(dice.uniform(-slack, side - length + slack))
 
 
-def _cut(dice: Random, board: Rect, size: tuple[int, int], side: int) -> float:
-    """A place at which to cut one side of the board off, at times exactly between two cells."""
+def _cut(dice: Random, board: Rect, region: Rect, size: tuple[int, int], side: int) -> float:
+    """A place at which to cut one side of the board off.
+
+    It may lie just between two cells, unless the game has no margin, when no reader could tell.
+    """
     count = (board.height if side % 2 else board.width) / size[side % 2]
-    cells = dice.uniform(0.5, max(count - 4, 1))
-    cells = math.ceil(cells) - dice.choice((0, 0.2)) * dice.random() if dice.random() < 0.12 else cells
+    has_margin = min(np.abs(np.subtract(region, board))) > 0
+    part = 1 if has_margin and dice.random() < 0.25 else dice.uniform(0.2, 1 if has_margin else 0.88)
+    cells = dice.randrange(max(round(count) - 4, 1)) + part
     return board[side] + cells * size[side % 2] * (1 if side < RIGHT else -1)
 
 
-def cover_a_side(pen: Pen, board: Rect, size: tuple[int, int], em: float) -> Rect:
+def cover_a_side(pen: Pen, board: Rect, region: Rect, size: tuple[int, int], em: float) -> Rect:
     """Hides a side behind a toolbar, a scroll bar or another window. Returns what stays in view."""
     dice, edges = pen.dice, list(pen.bounds.grown(pen.bounds.width))
     for side in dice.sample(range(4), dice.choice((1, 1, 1, 2))):
-        edges[side] = _cut(dice, board, size, side)
+        edges[side] = _cut(dice, board, region, size, side)
         cover = Rect(*edges).beside(side, 3 * pen.bounds.width)
         if dice.random() < 0.3:  # a window that is little longer than the board
             cover = cover.within(board.grown(size[1] * dice.uniform(1, 5)))
@@ -170,16 +174,14 @@ def crop_of(dice: Random, board: Rect, region: Rect, size: tuple[int, int], most
         edges = list(region.grown(size[1] * dice.choice((0, 0, 0, 0.2, 0.5, 1))))
     elif way < 0.46:  # a phone's game is as wide as its screen
         edges[LEFT], edges[RIGHT] = board.grown(size[0] * dice.choice((0, 0, 0.1, 0.2)))[::2]
-    elif way < 0.5:  # a game in the corner of a page or a terminal
-        edges[LEFT], edges[TOP] = (edge - size[1] * dice.choice((0, 0.1, 0.3)) for edge in board[:2])
+    elif way < 0.52 and region.width:  # a game in the corner of a page or a terminal
+        edges[LEFT], edges[TOP] = region[:2]
     elif way < 0.55:  # a picture is seldom cropped evenly
-        edges = [
-            edge + size[1] * dice.random() ** 2 * out for edge, out in zip(board, (-1, -1, 1, 1), strict=True)
-        ]
+        edges = np.add(board, [size[1] * between(dice, 0.2, 1) * out for out in (-1, -1, 1, 1)]).tolist()
     if dice.random() < 0.25:  # by hand
-        edges = [edge + size[1] * dice.uniform(-0.15, 0.15) for edge in edges]
+        edges = [edge + size[1] * dice.uniform(-0.12, 0.12) for edge in edges]
     for side in dice.sample(range(4), dice.choices((0, 1, 2, 4), (78, 17, 4, 1))[0]):
-        edges[side] = _cut(dice, board, size, side)
+        edges[side] = _cut(dice, board, region, size, side)
     crop = Rect(*edges).within(most)
     return most if min(crop.width, crop.height) <= 3 * size[1] else crop
 

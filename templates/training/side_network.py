@@ -23,10 +23,10 @@ from templates.training.screens import cover_a_side, crop_of, draw_scene, lost_l
 from templates.training.terminal import SHAPES
 
 STEPS, BATCH = 20_000, 24
-FRESH, KEPT = 5, 20_000
+FRESH, KEPT = 5, 10_000
 """Each step draws so many views, and learns from a batch out of the latest so many."""
 VIEWS = 3
-SHIFT_ODDS = {-4: 0.7, -3: 0.8, -2: 2, -1: 8, 0: 77, 1: 8, 2: 2.5, 3: 0.7, 4: 0.3}
+SHIFT_ODDS = {-4: 1, -3: 1, -2: 2, -1: 8, 0: 75, 1: 8, 2: 3, 3: 2, 4: 0.5}
 Example = tuple[NDArray[np.int8], NDArray[np.intp], NDArray[np.bool_]]
 """The measures, and for each side its place in `SHIFTS` and whether it is open."""
 
@@ -42,7 +42,8 @@ def draw_examples(dice: Random, glyphs: GlyphPainter) -> Iterator[Example]:
     region, scene = draw_scene(pen, board, size, em, screen_model.BOARD, typed)[0], pen.image
     for _ in range(VIEWS):
         pen.image = scene.copy()
-        view = cover_a_side(pen, board, size, em) if dice.random() < (0.05 if typed else 0.18) else pen.bounds
+        is_covered = dice.random() < (0.05 if typed else 0.18)
+        view = cover_a_side(pen, board, region, size, em) if is_covered else pen.bounds
         crop = Rect(*map(round, crop_of(dice, board, region, size, pen.bounds)))
         pen.image, lost = pen.part(crop).copy(), lost_lines(board, view.within(crop), size)
         shifts = dice.choices(list(SHIFT_ODDS), list(SHIFT_ODDS.values()), k=4)
@@ -50,10 +51,8 @@ def draw_examples(dice: Random, glyphs: GlyphPainter) -> Iterator[Example]:
         edges = []
         for axis in (0, 1):
             first, last = lost[axis] + shifts[axis], counts[axis] - lost[axis + 2] - shifts[axis + 2]
-            lines = np.arange(first, last + 1) * (1 + error * dice.gauss(0, 0.002)) + error * dice.gauss(
-                0, 0.02
-            )
-            lines = board[axis] - crop[axis] + size[axis] * lines
+            scale, offset = 1 + error * dice.gauss(0, 0.002), error * dice.gauss(0, 0.02)
+            lines = board[axis] - crop[axis] + size[axis] * (np.arange(first, last + 1) * scale + offset)
             room = pen.image.shape[1 - axis]
             if last - first >= 4 and min(lines[0], room - lines[-1]) > -0.9 * size[axis]:
                 edges.append(lines.tolist())

@@ -12,11 +12,13 @@ from vision.grid import Grid, Picture
 from vision.levels import is_usual
 from vision.locate.fit import FEWEST_CELLS
 
-STAY, USUAL_SIZE = 2.0, 3.0
-"""In nats: for each line that stays where it was found, and for a board that is square or of a usual size."""
-OPEN, DOUBT = -1.0, 2.0
-"""The model's log-odds from which a side is open, and the lead that rules out one more line."""
-MOST_LOOKS = 4
+USUAL_SIZE = 3.0
+"""In nats, what speaks for a board that is square or of a usual size. A cut seldom leaves one."""
+STAY = 2.0
+"""What speaks for a line where it was found, since the side model was trained on far more stray ones."""
+CLEAR = 2.0
+"""The lead that rules out one more line."""
+MOST_LOOKS = 5
 MOVES = np.array(list(itertools.product(model.SHIFTS, repeat=len(model.SIDES))))
 
 
@@ -26,11 +28,11 @@ def settle_sides(picture: Picture, grid: Grid) -> tuple[Grid, frozenset[str]]:
         measures = model.measures(picture, grid.col_edges, grid.row_edges) * np.float32(model.UNIT)
         *scores, cut = networks.run(model.MODEL, measures[None])[0, :, :, 0]
         shapes = grid.shape + MOVES[:, :2] + MOVES[:, 2:]
-        usual = USUAL_SIZE * np.array([*map(is_usual, map(tuple, shapes.tolist()))])
-        odds = usual + (np.choose(MOVES - model.SHIFTS[0], scores) - STAY * np.abs(MOVES)).sum(axis=1)
+        usual = USUAL_SIZE * is_usual(*shapes.T)
+        odds = usual + np.choose(MOVES - model.SHIFTS[0], scores).sum(axis=1)
         odds[shapes.min(axis=1) < FEWEST_CELLS] = -np.inf
-        best = odds.argmax()
-        is_open = (cut > OPEN + usual[best]) | MOVES[odds > odds[best] - DOUBT].any(axis=0)
+        best = (odds - STAY * np.abs(MOVES).sum(axis=1)).argmax()
+        is_open = (cut > usual[best]) | (MOVES[odds > odds[best] - CLEAR] > 0).any(axis=0)
         if not MOVES[best].any():
             break
         top, right, bottom, left = MOVES[best]

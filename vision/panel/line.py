@@ -16,8 +16,8 @@ from vision.panel.ocr import Text
 
 WIDTH, AFTER = 304, 88
 """In the model's pixels: the whole line, and its part beyond the counter. A label stands before it."""
-SNUG = 0.87
-"""Of a counter's box, the height of its digits."""
+FAINTEST_ROW = 0.4
+"""Of the sharpest stroke in a counter's box, what a row of its digits shows at least."""
 SURE, POSSIBLE = 0.93, 0.25
 """The chances from which a digit is believed, and from which one may stand in a place."""
 DIGIT_STEP, WIDE_STEP = 0.9, 1.8
@@ -46,7 +46,8 @@ def with_counters(picture: Picture, texts: list[Text], counters: list[Box]) -> l
 
 def read_line(picture: Picture, counter: Box) -> Text:
     """In lower case. `#` is an icon or some sign, and `?` may be a digit."""
-    scale = SNUG * counter.height / model.DIGIT
+    counter = _snug(picture, counter)
+    scale = counter.height / model.DIGIT
     width, height = round(WIDTH * scale), round(model.ROWS * scale)
     left, top = counter.right + round(AFTER * scale) - width, counter.y - (height - counter.height) // 2
     shift = np.array([[1.0, 0, -left], [0, 1, -top]])
@@ -56,6 +57,17 @@ def read_line(picture: Picture, counter: Box) -> Text:
     words, places = _characters(line)
     middles = tuple(left + place * width / WIDTH for place in places)
     return Text(words, counter._replace(x=left, width=width), middles)
+
+
+def _snug(picture: Picture, box: Box) -> Box:
+    """Just the rows of the digits. The panel model is a pixel or two off, which is much in small print."""
+    near = box.grown(box.height // 3)._replace(x=box.x, width=box.width).within(Box.of(picture))
+    strokes = np.abs(cv2.Sobel(picture[near.slices], cv2.CV_16S, 1, 0, ksize=1)).max(axis=(1, 2))
+    rows = np.flatnonzero(strokes >= FAINTEST_ROW * strokes.max())
+    runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1 + box.height // 6) + 1)
+    first, last = max(runs, key=len)[[0, -1]].tolist()
+    is_clear = 0.6 * box.height < last + 1 - first < near.height - 1
+    return box._replace(y=near.y + first, height=last + 1 - first) if is_clear else box
 
 
 def _characters(line: Picture) -> tuple[str, list[float]]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -101,7 +100,6 @@ def _in_field(picture: Picture, number: Box) -> bool:
     return alone and before < 2 * number.height and (ground.min() > 245 or after > before + number.height)
 
 
-@lru_cache(maxsize=4096)
 def _is_label(words: str) -> bool:
     return any(says(words, kind) for kind in ("mines", "flags", "other")) and len(words) < 30
 

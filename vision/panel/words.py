@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import tomllib
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import pairwise
 from statistics import median
@@ -46,6 +46,7 @@ def _plain(words: str) -> str:
     )
 
 
+@lru_cache(maxsize=4096)  # Each number on a page asks about every text.
 def says(words: str, *kinds: str) -> bool:
     """Whether a phrase of one of these kinds is among the words."""
     plain = _plain(words)
