@@ -17,3 +17,9 @@ def usual_total(shape: tuple[int, ...]) -> int | None:
 def is_usual(rows: NDArray[np.intp], columns: NDArray[np.intp]) -> NDArray[np.bool_]:
     """Whether each of these sizes is square, or one of the usual levels."""
     return np.asarray((rows == columns) | (np.c_[rows, columns][:, None] == USUAL_SHAPES).all(2).any(1))
+
+
+def is_short(rows: int, columns: int) -> NDArray[np.bool_]:
+    """Whether more rows would make this size a usual level, and whether more columns would."""
+    lacking = np.subtract(USUAL_SHAPES, (rows, columns))
+    return np.asarray(((lacking > 0) & (lacking[:, ::-1] == 0)).any(axis=0))

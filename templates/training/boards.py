@@ -107,11 +107,13 @@ def _lined(dice: Random, colour: Canvas, line: Canvas) -> Canvas:
 
 def _tiles(dice: Random, size: tuple[int, int], ground: Canvas, chequered: bool, begun: bool) -> Image:
     """`[what it shows, y, x, channel]`, with no glyphs yet."""
-    face = ground if dice.random() < 0.2 else any_colour(dice)
+    face = ground if dice.random() < 0.25 else any_colour(dice)
     open_face = dice.choice((face, ground, any_colour(dice), shade_of(dice, face), shade_of(dice, face)))
     style, way = dice.getrandbits(32), dice.random()
     covered, opened = draw_tile(Random(style), face, True), draw_tile(dice, open_face, False)
     if way < 0.2:  # the classic look
+        if dice.random() < 0.6:  # Its tiles and its frame are of one colour.
+            face = open_face = ground
         depth, covered = dice.choice((4, 6, 8, 8, 10)), _flat(face)
         strength = dice.choice((1, 1, 0.3))
         covered[:depth] = covered[:, :depth] = face + dice.uniform(30, 90) * strength

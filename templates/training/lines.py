@@ -39,13 +39,13 @@ class Line:
 
 def draw_line(dice: Random, glyphs: GlyphPainter) -> Line:
     height = round(between(dice, 7, dice.choice((14, 30))))
-    # The reader finds the digits' height only roughly, and most so where they are blurred.
-    scale = height / DIGIT * float(np.exp(dice.gauss(0.03, dice.choice((0.06, 0.06, 0.14)))))
+    # The reader finds the digits' height only roughly.
+    scale = height / DIGIT * float(np.exp(dice.gauss(0.05, 0.15)))
     pen = Pen(np.zeros((round(ROWS * scale), round(WIDTH * scale), 3), np.uint8), dice, glyphs)
     pen.fill(pen.bounds, any_colour(dice))
     if dice.random() < 0.15:
         clutter.wallpaper(pen, pen.bounds, height)
-    top = (pen.bounds.height - height) / 2 + dice.gauss(0, dice.choice((0.03, 0.03, 0.09))) * height
+    top = (pen.bounds.height - height) / 2 + dice.gauss(0, 0.09) * height
     letters: list[Letter] = []
     x = height * dice.uniform(-3, 2)
     while x < pen.bounds.right:

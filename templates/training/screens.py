@@ -143,7 +143,7 @@ def _cut(dice: Random, board: Rect, region: Rect, size: tuple[int, int], side: i
     """
     count = (board.height if side % 2 else board.width) / size[side % 2]
     has_margin = min(np.abs(np.subtract(region, board))) > 0
-    part = 1 if has_margin and dice.random() < 0.25 else dice.uniform(0.2, 1 if has_margin else 0.88)
+    part = 1 if has_margin and dice.random() < 0.3 else dice.triangular(0.2, 1 if has_margin else 0.88, 0.8)
     cells = dice.randrange(max(round(count) - 4, 1)) + part
     return board[side] + cells * size[side % 2] * (1 if side < RIGHT else -1)
 
@@ -171,16 +171,17 @@ def crop_of(dice: Random, board: Rect, region: Rect, size: tuple[int, int], most
     if way < 0.1:
         edges = list(board.grown(size[1] * dice.choice((0, 0, 0.1, 0.3, 0.6))))
     elif way < 0.42 and region.width:
-        edges = list(region.grown(size[1] * dice.choice((0, 0, 0, 0.2, 0.5, 1))))
+        least = 0.25 * (0 < min(np.abs(np.subtract(region, board))) < 0.25 * size[1])  # A margin stays one.
+        edges = list(region.grown(size[1] * dice.choice((least, least, least, 0.25, 0.5, 1))))
     elif way < 0.46:  # a phone's game is as wide as its screen
         edges[LEFT], edges[RIGHT] = board.grown(size[0] * dice.choice((0, 0, 0.1, 0.2)))[::2]
-    elif way < 0.52 and region.width:  # a game in the corner of a page or a terminal
-        edges[LEFT], edges[TOP] = region[:2]
-    elif way < 0.55:  # a picture is seldom cropped evenly
+    elif way < 0.5 and region.width:  # a game in the corner of a page or a terminal
+        edges[LEFT], edges[TOP] = region.grown(size[1] * dice.choice((0, 0.2, 0.4)))[:2]
+    elif way < 0.53:  # a picture is seldom cropped evenly
         edges = np.add(board, [size[1] * between(dice, 0.2, 1) * out for out in (-1, -1, 1, 1)]).tolist()
     if dice.random() < 0.25:  # by hand
         edges = [edge + size[1] * dice.uniform(-0.12, 0.12) for edge in edges]
-    for side in dice.sample(range(4), dice.choices((0, 1, 2, 4), (78, 17, 4, 1))[0]):
+    for side in dice.sample(range(4), dice.choices((0, 1, 2, 4), (68, 20, 10, 2))[0]):
         edges[side] = _cut(dice, board, region, size, side)
     crop = Rect(*edges).within(most)
     return most if min(crop.width, crop.height) <= 3 * size[1] else crop

@@ -17,10 +17,11 @@ from templates import screen_model
 from templates import side_model as model
 from templates.training import loop
 from templates.training.glyphs import GlyphPainter
-from templates.training.panels import draw_page
+from templates.training.panels import BOTTOM, RIGHT, TOP, draw_page
 from templates.training.pen import Pen, Rect, between
 from templates.training.screens import cover_a_side, crop_of, draw_scene, lost_lines
 from templates.training.terminal import SHAPES
+from templates.training.tiles import any_colour
 
 STEPS, BATCH = 20_000, 24
 FRESH, KEPT = 5, 10_000
@@ -42,10 +43,14 @@ def draw_examples(dice: Random, glyphs: GlyphPainter) -> Iterator[Example]:
     region, scene = draw_scene(pen, board, size, em, screen_model.BOARD, typed)[0], pen.image
     for _ in range(VIEWS):
         pen.image = scene.copy()
-        is_covered = dice.random() < (0.05 if typed else 0.18)
+        is_covered = dice.random() < (0.04 if typed else 0.13)
         view = cover_a_side(pen, board, region, size, em) if is_covered else pen.bounds
         crop = Rect(*map(round, crop_of(dice, board, region, size, pen.bounds)))
-        pen.image, lost = pen.part(crop).copy(), lost_lines(board, view.within(crop), size)
+        lost = lost_lines(board, view.within(crop), size)
+        if dice.random() < 0.4:
+            _draw_desktop(pen, crop, em)
+            crop = pen.bounds
+        pen.image = pen.part(crop).copy()
         shifts = dice.choices(list(SHIFT_ODDS), list(SHIFT_ODDS.values()), k=4)
         error = dice.choice((1, 1, 3 + typed))  # With no dividers to go by, the lines may be well off.
         edges = []
@@ -60,6 +65,21 @@ def draw_examples(dice: Random, glyphs: GlyphPainter) -> Iterator[Example]:
             wanted = np.clip(shifts, model.SHIFTS[0], model.SHIFTS[-1]) - model.SHIFTS[0]
             # A `Rect` begins on the left, and the model at the top.
             yield model.measures(pen.worn(), *edges), np.roll(wanted, -1), np.roll(lost, -1) > 0
+
+
+def _draw_desktop(pen: Pen, window: Rect, em: float) -> None:
+    """Leaves only a window in view, perhaps with a border and scroll bars. Its game may be larger."""
+    dice, shown = pen.dice, pen.part(window).copy()
+    pen.fill(pen.bounds, any_colour(dice))
+    if dice.random() < 0.3:
+        draw_page(pen, em)
+    if dice.random() < 0.5:
+        pen.box(window.grown(em * dice.choice((0, 0, 0.2))), any_colour(dice), em / 8)
+    bars = any_colour(dice)
+    for side in (TOP, RIGHT, BOTTOM):
+        if dice.random() < 0.3:
+            pen.fill(window.beside(side, em * (dice.uniform(1, 4) if side == TOP else 1)), bars)
+    pen.paste(window.left, window.top, shown)
 
 
 class Network(nn.Module):

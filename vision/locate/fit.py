@@ -35,8 +35,8 @@ def fit_grid(picture: Picture, maps: Maps, patch: Patch) -> Grid | None:
     xs, ys = (_lines(maps, patch, axis) for axis in (0, 1))
     if min(len(xs), len(ys)) <= FEWEST_CELLS:
         return None
-    board = _by_cell(maps, maps.planes[model.BOARD] * patch.mask, xs, ys)
-    rows = _best_run(board.max(axis=1))
+    board = _by_cell(maps, maps.planes[model.BOARD], xs, ys)
+    rows = _best_run(_by_cell(maps, patch.mask.astype(np.float32), xs, ys).max(axis=1))
     for _ in range(2):
         columns = _best_run(board[rows].mean(axis=0))
         rows = _best_run(board[:, columns].mean(axis=1))
@@ -58,7 +58,7 @@ def _by_cell(maps: Maps, plane: NDArray[np.float32], xs: Lines, ys: Lines) -> ND
 
 
 def _best_run(chances: NDArray[np.float32]) -> slice:
-    """The run of lines whose chances exceed a half by the most in all."""
+    """The run of lines whose chances exceed a half by the most in all. It can bridge a banner."""
     sums = np.concatenate([[0], np.cumsum(chances - 0.5)])
     stop = int((sums - np.minimum.accumulate(sums))[1:].argmax()) + 1
     return slice(int(sums[:stop].argmin()), stop)

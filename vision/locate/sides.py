@@ -9,11 +9,13 @@ import numpy as np
 from templates import side_model as model
 from vision import networks
 from vision.grid import Grid, Picture
-from vision.levels import is_usual
+from vision.levels import is_short, is_usual
 from vision.locate.fit import FEWEST_CELLS
 
 USUAL_SIZE = 3.0
 """In nats, what speaks for a board that is square or of a usual size. A cut seldom leaves one."""
+SHORT_SIZE = 3.0
+"""What speaks for a cut where a usual level lacks some lines. Few people choose such a size."""
 STAY = 2.0
 """What speaks for a line where it was found, since the side model was trained on far more stray ones."""
 CLEAR = 2.0
@@ -32,7 +34,8 @@ def settle_sides(picture: Picture, grid: Grid) -> tuple[Grid, frozenset[str]]:
         odds = usual + np.choose(MOVES - model.SHIFTS[0], scores).sum(axis=1)
         odds[shapes.min(axis=1) < FEWEST_CELLS] = -np.inf
         best = (odds - STAY * np.abs(MOVES).sum(axis=1)).argmax()
-        is_open = (cut > usual[best]) | (MOVES[odds > odds[best] - CLEAR] > 0).any(axis=0)
+        for_a_cut = cut + (-USUAL_SIZE if usual[best] else SHORT_SIZE * np.tile(is_short(*shapes[best]), 2))
+        is_open = (for_a_cut > 0) | (MOVES[odds > odds[best] - CLEAR] > 0).any(axis=0)
         if not MOVES[best].any():
             break
         top, right, bottom, left = MOVES[best]
