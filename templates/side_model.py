@@ -23,15 +23,13 @@ CELL, BLOCK = 12, 4
 """In the model's pixels: a cell, and one of its nine parts."""
 DEPTH, LENGTH, EXAMPLES = 3, 12, 40
 """In cells: what the model sees each way across a side and along it, and what all those are matched with."""
-UNIT = 1 / 32
-"""The measures are whole numbers of this size, so that training can keep many."""
 Floats = NDArray[np.float32]
 Image = NDArray[np.uint8]
 Pixels = NDArray[np.uint32]
 """Each packs blue, green, red, and a fourth byte that is 0 beyond the picture. They are quick to turn."""
 
 
-def measures(picture: Image, xs: Sequence[float], ys: Sequence[float]) -> NDArray[np.int8]:
+def measures(picture: Image, xs: Sequence[float], ys: Sequence[float]) -> Floats:
     """`[measure, y, x]` for each block. The four sides lie one above another, each with its two corners."""
     board = _evened(picture, xs, ys)
     turned = [np.rot90(board, turns) for turns in range(4)]
@@ -56,7 +54,7 @@ def measures(picture: Image, xs: Sequence[float], ys: Sequence[float]) -> NDArra
     )
     planes = np.vstack(by_row.reshape(len(by_row), -1, BLOCK, seen.shape[1]).swapaxes(1, 2))
     which_side = np.eye(4, dtype=np.float32).repeat(planes[0].size // 4, axis=1).reshape(4, *planes.shape[1:])
-    return np.round(np.vstack([planes, which_side]) / UNIT).astype(np.int8)
+    return np.vstack([planes, which_side])
 
 
 def _evened(picture: Image, xs: Sequence[float], ys: Sequence[float]) -> Pixels:
@@ -114,7 +112,8 @@ def _misfits(cells: Floats, examples: Floats) -> Floats:
     own = cells.transpose(2, 0, 4, 1, 3).reshape(CELL, 3 * CELL, -1)
     others = examples.transpose(2, 1, 0, 3).reshape(CELL, EXAMPLES, -1)
     squares = (own**2).sum(1, keepdims=True) + (others**2).sum(2, keepdims=True) - 2 * others @ own
-    below = squares[::-1].cumsum(0)[::-1] / np.arange(CELL, 0, -1, dtype=np.float32)[:, None, None]
+    lower = np.triu(np.ones((CELL, CELL), np.float32))
+    below = np.tensordot(lower / lower.sum(axis=1, keepdims=True), squares, 1)
     uneven = own.reshape(CELL, 3, CELL, -1).var(axis=2).mean(axis=1)
     found = np.array([uneven, squares.min(1) / (3 * CELL), below.min(1) / (3 * CELL)])
     return np.sqrt(found.clip(0)).reshape(3, CELL, 2 * DEPTH, -1).swapaxes(1, 2).reshape(3, -1, LENGTH + 2)

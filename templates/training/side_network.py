@@ -26,6 +26,8 @@ from templates.training.tiles import any_colour
 STEPS, BATCH = 20_000, 24
 FRESH, KEPT = 5, 10_000
 """Each step draws so many views, and learns from a batch out of the latest so many."""
+UNIT = 1 / 32
+"""The measures are kept as whole numbers of this size, to save memory."""
 VIEWS = 3
 SHIFT_ODDS = {-4: 1, -3: 1, -2: 2, -1: 8, 0: 75, 1: 8, 2: 3, 3: 2, 4: 0.5}
 Example = tuple[NDArray[np.int8], NDArray[np.intp], NDArray[np.bool_]]
@@ -63,8 +65,9 @@ def draw_examples(dice: Random, glyphs: GlyphPainter) -> Iterator[Example]:
                 edges.append(lines.tolist())
         if len(edges) == 2:
             wanted = np.clip(shifts, model.SHIFTS[0], model.SHIFTS[-1]) - model.SHIFTS[0]
+            measures = np.round(model.measures(pen.worn(), *edges) / UNIT).astype(np.int8)
             # A `Rect` begins on the left, and the model at the top.
-            yield model.measures(pen.worn(), *edges), np.roll(wanted, -1), np.roll(lost, -1) > 0
+            yield measures, np.roll(wanted, -1), np.roll(lost, -1) > 0
 
 
 def _draw_desktop(pen: Pen, window: Rect, em: float) -> None:
@@ -120,7 +123,7 @@ def train(glyphs: GlyphPainter, run: loop.Run) -> None:
     def batch() -> tuple[Tensor, ...]:
         examples.extend(islice(drawn, FRESH))
         measures, shifts, cuts = map(np.array, zip(*dice.sample(examples, BATCH), strict=True))
-        planes = torch.from_numpy(measures).contiguous(memory_format=torch.channels_last) * model.UNIT
+        planes = torch.from_numpy(measures).contiguous(memory_format=torch.channels_last) * UNIT
         return planes, torch.from_numpy(shifts), torch.from_numpy(cuts).float()
 
     loop.train(Network(len(examples[0][0])), batch, _losses, model.MODEL, run)

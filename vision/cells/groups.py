@@ -59,8 +59,8 @@ def _next_leaders(features: Features, plain: Mask, chances: Floats, leaders: Ind
     candidates = np.concatenate([known, new])
     images, others = features[new], features[candidates]
     tiles, sketches = tile_distances(images, others), sketch_distances(images.sketch, others.sketch)
-    marks, bare = np.zeros_like(tiles), np.ix_(plain[new], plain[candidates])
-    marks[bare] = np.abs(images.mark.T[:, bare[0]] - others.mark.T[:, bare[1]]).max(axis=0, initial=0)
+    varies = np.ptp(others.mark * plain[candidates, None], axis=0) > SAME_MARK  # As a rule no row does.
+    marks = np.abs(images.mark.T[varies, :, None] - others.mark.T[varies, None]).max(axis=0, initial=0)
     distances = np.where(
         plain[new, None],
         np.max([tiles / SAME_TILE, sketches / 2, marks / SAME_MARK], axis=0),

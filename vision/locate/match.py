@@ -34,6 +34,8 @@ def match_tiles(picture: Picture, skins: Sequence[Skin]) -> tuple[Grid, list[Ski
     """The one board that has a skin's colours, and all the skins that have them."""
     rows = np.ascontiguousarray(picture[::ROW_STEP])
     themes = [(skin, theme) for skin in skins for theme in skin.look.themes if _colours(theme, COVERED)]
+    sample = np.ascontiguousarray(rows[:, ::SMALLEST_FACE])  # Most colours are ruled out by so little.
+    themes = [each for each in themes if _count(sample, _colours(each[1], COVERED)[0]) >= FEWEST_RUNS]
     runs_of = cache(partial(_runs, rows))  # Several skins share a grey.
     seen = [(skin, theme, runs_of(_colours(theme, COVERED)[0])) for skin, theme in themes]
     seen = [each for each in seen if len(each[2][1]) >= FEWEST_RUNS]
@@ -58,6 +60,10 @@ def _colours(theme: Theme, meaning: int | None) -> list[Range]:
     faces = [np.array(tile.face)[:, ::-1] for tile in theme.tiles if meaning in (None, tile.meaning)]
     ranges = ((tuple(face.min(0) - SAME_COLOUR), tuple(face.max(0) + SAME_COLOUR)) for face in faces)
     return list(dict.fromkeys(ranges))
+
+
+def _count(picture: Picture, colours: Range) -> int:
+    return cv2.countNonZero(cv2.inRange(picture, *colours))
 
 
 def _mask(picture: Picture, theme: Theme) -> Picture:
@@ -125,6 +131,6 @@ def _spacing(middles: NDArray[np.float64], face: int) -> tuple[float, float]:
     """The pitch that these places keep to, and the first place on it."""
     places, counts = np.unique(middles, return_counts=True)
     pitches = face * np.linspace(1, 1.7, 500)
-    waves = np.exp(2j * np.pi * (places - places[0]) / pitches[:, None]) @ counts
+    waves = np.exp(2j * np.pi * (places - places[0]) / pitches[:, None], dtype=np.complex64) @ counts
     best = np.abs(waves).argmax()
     return pitches[best], places[0] + np.angle(waves[best]) / (2 * np.pi) * pitches[best]

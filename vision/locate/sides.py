@@ -27,7 +27,7 @@ MOVES = np.array(list(itertools.product(model.SHIFTS, repeat=len(model.SIDES))))
 def settle_sides(picture: Picture, grid: Grid) -> tuple[Grid, frozenset[str]]:
     """The grid with just the board's whole lines, and the sides beyond which the board may go on."""
     for _ in range(MOST_LOOKS):
-        measures = model.measures(picture, grid.col_edges, grid.row_edges) * np.float32(model.UNIT)
+        measures = model.measures(picture, grid.col_edges, grid.row_edges)
         *scores, cut = networks.run(model.MODEL, measures[None])[0, :, :, 0]
         shapes = grid.shape + MOVES[:, :2] + MOVES[:, 2:]
         usual = USUAL_SIZE * is_usual(*shapes.T)
