@@ -123,7 +123,8 @@ def draw_panel(pen: Pen, board: Rect, size: tuple[int, int], em: float) -> tuple
         )
         pen.paste(board.left - size[0], board.top - cell, wall)
     _draw_rulers(pen, board, size, ruled, 0 if inside else rim * dice.choice((1, 1, 2)))
-    return region.joined(board.grown(not is_bare)), ground
+    # Only a bare game's region ends at its cells. The cuts and the crops tell it by that.
+    return region.joined(board.grown(0 if is_bare else 1)), ground
 
 
 def _draw_rulers(pen: Pen, board: Rect, size: tuple[int, int], sides: list[int], gap: float) -> None:

@@ -136,13 +136,18 @@ def _place(dice: Random, side: int, length: int) -> int:
     return round(dice.uniform(-slack, side - length + slack))
 
 
+def _margin(board: Rect, region: Rect) -> float:
+    """The narrowest that the game leaves round its cells."""
+    return float(np.abs(np.subtract(region, board)).min())
+
+
 def _cut(dice: Random, board: Rect, region: Rect, size: tuple[int, int], side: int) -> float:
     """A place at which to cut one side of the board off.
 
     It may lie just between two cells, unless the game has no margin, when no reader could tell.
     """
     count = (board.height if side % 2 else board.width) / size[side % 2]
-    has_margin = min(np.abs(np.subtract(region, board))) > 0
+    has_margin = _margin(board, region) > 0
     part = 1 if has_margin and dice.random() < 0.3 else dice.triangular(0.2, 1 if has_margin else 0.88, 0.8)
     cells = dice.randrange(max(round(count) - 4, 1)) + part
     return board[side] + cells * size[side % 2] * (1 if side < RIGHT else -1)
@@ -171,7 +176,7 @@ def crop_of(dice: Random, board: Rect, region: Rect, size: tuple[int, int], most
     if way < 0.1:
         edges = list(board.grown(size[1] * dice.choice((0, 0, 0.1, 0.3, 0.6))))
     elif way < 0.42 and region.width:
-        least = 0.25 * (0 < min(np.abs(np.subtract(region, board))) < 0.25 * size[1])  # A margin stays one.
+        least = 0.25 * (0 < _margin(board, region) < 0.25 * size[1])  # A margin stays one.
         edges = list(region.grown(size[1] * dice.choice((least, least, least, 0.25, 0.5, 1))))
     elif way < 0.46:  # a phone's game is as wide as its screen
         edges[LEFT], edges[RIGHT] = board.grown(size[0] * dice.choice((0, 0, 0.1, 0.2)))[::2]
